@@ -20,11 +20,14 @@ _CORE_LIMIT = 4
 
 def cores() -> int:
     """How many processes may share one piece of work. A fork is unsafe beside other threads."""
+    allowed = allowed_cores()
+    return allowed if hasattr(os, "fork") and threading.active_count() == 1 else 1
+
+
+def allowed_cores() -> int:
     chosen = os.environ.get(VARIABLE, "").strip()
     if chosen and chosen not in map(str, range(1, 65)):
         raise Refusal(f"{VARIABLE} is {chosen!r}; give a number from 1 to 64, or unset it")
-    if not hasattr(os, "fork") or threading.active_count() > 1:
-        return 1
     usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
     return int(chosen) if chosen else min(usable or 1, _CORE_LIMIT)
 

@@ -12,6 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from whetstone.git import BUFFERED, SMALL_CACHE, Git
+from whetstone.notes.aside import allowed_cores
 from whetstone.notes.graph import Graph
 from whetstone.notes.objects import Hidden
 
@@ -86,11 +87,16 @@ class History:
 
     def fork(self, node: int, tip: int) -> int | None:
         """Where the first parents of `node` meet those of `tip`."""
+        own = list(self.since_fork(node, tip))
+        return next(iter(self.parents[own[-1]]), None) if own else node
+
+    def since_fork(self, node: int, tip: int) -> Iterator[int]:
+        """`node` and its first parents, back to where they meet those of `tip`."""
         while not self.is_on_line(node, tip):
+            yield node
             if not self.parents[node]:
-                return None
+                return
             node = self.parents[node][0]
-        return node
 
     def is_ancestor(self, node: int, of: int) -> bool:
         """A node counts as its own ancestor."""
@@ -148,7 +154,7 @@ class History:
         # Imported here, so that the process which reads history pays for it.
         from concurrent.futures import ThreadPoolExecutor
 
-        workers = min(4, os.cpu_count() or 1)
+        workers = allowed_cores()
         size = min(max(len(pairs) // workers + 1, _FEWEST_COMMITS), _MOST_COMMITS)
 
         def diff(start: int) -> bytes:

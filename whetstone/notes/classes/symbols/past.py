@@ -110,8 +110,4 @@ class Past:
     def _since_fork(self, node: int, other: int) -> Iterator[str]:
         """The paths that `node` and its first parents changed, back to those of `other`."""
         history = self._survey.history
-        while not history.is_on_line(node, other):
-            yield from history.changed[node]
-            if not history.parents[node]:
-                break
-            node = history.parents[node][0]
+        return chain.from_iterable(history.changed[n] for n in history.since_fork(node, other))
