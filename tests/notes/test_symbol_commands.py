@@ -70,6 +70,13 @@ class Subcommands(OneChange):
         before = {**cli(TOP + LIST), "tea/commands/pot.py": "if action == 'list': ...\n"}
         self.assert_silent(NOTE, before, cli(TOP))
 
+    def test_a_comparison_that_went_while_the_word_stays(self):
+        before = cli("if mode == 'pour': ...\nif mode == 'fill': ...\n")
+        after = cli("if mode == 'fill': ...\n")
+        self.assert_stale("pour", "Run `tea pour`.\n", before, after)
+        verbs = {"tea/commands/verbs.py": "POUR = Verb('pour')\n"}
+        self.assert_silent("Run `tea pour`.\n", before | verbs, after)
+
     def test_a_move_to_an_unknown_framework(self):
         before = cli("sub.add_parser('pour')\n")
         self.assert_silent("Run `tea pour`.\n", before, cli("def pour(): ...\nfire.Fire()\n"))

@@ -79,3 +79,14 @@ class Sections(Checking):
         self.assertEqual(self.found(), [])
         self.repo.commit({"AGENTS.md": f"{note}- `make run`\n"})
         self.assertEqual(len(self.found()), 5)
+
+    def test_a_heading_or_a_cd_anywhere_may_name_the_package(self):
+        files = {"package.json": package(lint="x"), "vscode/package.json": package(pack="x")}
+        task = "## Build\n\n### Steps\n\n`npm run pack`\n"
+        for start, count in (("# VS Code", 0), ("# A\n\n`cd vscode`", 0), ("# A", 1)):
+            self.repo.commit({**files, "AGENTS.md": f"{start}\n\n{task}"})
+            self.assertEqual(len(self.found()), count, start)
+
+    def test_a_manifest_that_git_ignores(self):
+        after = {"Makefile": None, ".gitignore": "Makefile\n"}
+        self.assertEqual(self.drift("`make ship`\n", {"Makefile": "ship:\n"}, after), [])

@@ -44,6 +44,11 @@ class Defaults(OneChange):
     def test_a_default_that_was_never_so(self):
         self.assert_replaced_by(self.assert_wrong("3", NOTE, pot(5)), "5")
 
+    def test_what_is_no_default_shows_no_mistake(self):
+        self.assert_silent(NOTE, pot(0))
+        self.assert_silent(NOTE, pot(5), name=".claude/skills/a/SKILL.md")
+        self.assert_silent("`IS_HOT` (default: true)\n", {"a.py": 'IS_HOT = "Is it hot"\n'})
+
     def test_other_spellings_of_the_value(self):
         self.assert_silent(NOTE, pot(3), pot("3.0"))
         self.assertEqual(self.result["unverified"], 0)
@@ -76,6 +81,7 @@ class Versions(OneChange):
 
     def test_a_version_that_dates_a_feature(self):
         note = "- Use `match` (Python 3.10).\n- Python 3.10+ features\n- Unions since Python 3.10\n"
+        note += "- Python 3.10's parser\n- Modern Python 3.10+ is fine\n"
         self.assert_silent(note, python("3.10"), python("3.12"))
         self.assert_stale("3.10", "Required (Python 3.10+)\n", python("3.10"), python("3.12"))
 

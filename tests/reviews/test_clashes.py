@@ -111,6 +111,7 @@ class Rules(Case):
             (BAN, "If that fails, run `npm install`."),
             (BAN, "Run `npm install -g pnpm`."),
             (BAN, "Never run `npm install`."),
+            (BAN, "**Don't:**\n- Run `npm install`"),
             (BAN, "Do not ever run `npm install`."),
             ("Never run `lint` directly.", "Use `lint` for style."),
             ("Never run `ship`; run `ship --safe`.", "Run `ship --safe`."),

@@ -170,6 +170,10 @@ class Rules(Case):
             ("Never use `eval`; use `safe()`.", py("def safe(x):\n    return eval(x)")),
             ("Never use `print`; use the logger.", py("print(x)", "src/logger.py")),
             ({"web/AGENTS.md": BAN}, EVAL),
+            (
+                {"AGENTS.md": "Never use `fmt.Println` in tests.", "a.go": "package a"},
+                py("package a\nfunc ExamplePot() {\n\tfmt.Println(1)\n}", "a_test.go"),
+            ),
             ({".cursor/rules/a.mdc": f"---\nglobs: *.ts,*.tsx\n---\n{BAN}"}, EVAL),
             ({".claude/skills/a/SKILL.md": BAN}, EVAL),
         ]
@@ -179,6 +183,7 @@ class Rules(Case):
         notes = (
             "Never use `eval` on user input.",
             "Never use `eval` unless you must.",
+            "Avoid `eval` - add a comment when really necessary.",
             "Never use `eval`. It is fine for constants.",
             "Never use `eval`.\n\nException: the calculator.",
             "Never use `eval` instead of `int`.",

@@ -44,6 +44,11 @@ class Claim(Place):
         return False
 
     @property
+    def may_be_outdated_on_purpose(self) -> bool:
+        """Whether a guide to migrating might name it as the thing to leave."""
+        return True
+
+    @property
     def subject(self) -> str:
         """How a finding names it, where the token alone would not say what is claimed."""
         return f"`{self.token}`"

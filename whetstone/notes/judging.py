@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 
 from whetstone.conflicts.kinds import classify
-from whetstone.notes import aside, installed, tracing
+from whetstone.notes import aside, genre, installed, samples, tracing
 from whetstone.notes.claim import Claim, Proof
 from whetstone.notes.history import short_id
 from whetstone.notes.note import Note
@@ -78,13 +78,21 @@ class _Judge:
             if claim.is_settled(self.survey):
                 self.tally.held()
                 return False
-            is_installed = installed.is_installed(claim.note, self.survey.now)
-            doubt = installed.REASON if is_installed else claim.doubt(self.survey)
+            doubt = self._doubt(claim)
         except Hidden as hidden:
             doubt = str(hidden)
         if doubt:
             self._undecided(claim, doubt)
         return not doubt
+
+    def _doubt(self, claim: Claim) -> str | None:
+        if installed.is_installed(claim.note, self.survey.now):
+            return installed.REASON
+        if doubt := claim.doubt(self.survey) or genre.doubt(claim.note):
+            return doubt
+        if claim.may_be_outdated_on_purpose and genre.is_migration_guide(claim.note):
+            return genre.GUIDE
+        return samples.REASON if samples.is_illustration(claim) else None
 
     def _undecided(self, claim: Claim, reason: str) -> None:
         with suppress(Hidden):

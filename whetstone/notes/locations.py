@@ -36,14 +36,20 @@ _FOREIGN = re.compile(
     r"|golden|test[_-]?data|__snapshots__|\.[\w-]*cache|\.claude/worktrees)/"
 )
 _RECORD = re.compile(
-    r"(?:^|/)(?:(?:plans|archived?|completed|done|history|changelogs?|retros|adrs?)/"
+    r"(?:^|/)(?:(?:plans|archived?|completed|done|history|changelogs?|retros|adrs?"
+    r"|analysis|reports|research|investigations|audits|proposals)/"
     r"|(?:changelog|changes|history|release[_-]notes|progress|decision[_-]?log)\.md$"
     r"|[^/]*20\d\d-?[01]\d-?[0-3]\d)",
     re.I,
 )
-_TEMPLATES = re.compile(r"(?:^|/)(?:templates?|assets|starters?|scaffolds?|boilerplates?)/")
+_TEMPLATES = re.compile(
+    r"(?:^|/)(?:templates?|assets|starters?|scaffolds?|boilerplates?|resources/(?:agents|skills))/"
+)
 _NOT_INSTRUCTIONS = ("assets/", "templates/", "evals/", "tests/", "LICENSE")
-_ARCHIVE = re.compile(r"(?:^|/)[._]?archived?(?:[-_]skills)?/[^/]+/")
+_RETIRED = "[._]?(?:archived?|deprecated|retired|obsolete|disabled)"
+_ARCHIVE = re.compile(
+    rf"(?:^|/)(?:[._]?archived?|skills[/_.-]{_RETIRED}|{_RETIRED}[-_]skills)/[^/]+/"
+)
 _SLUG_LIMIT = 200
 
 

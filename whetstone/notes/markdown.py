@@ -12,6 +12,7 @@ Block = Literal["blank", "front", "heading", "prose", "item", "table", "fence", 
 Span = tuple[int, int]
 
 _FENCE = re.compile(r"([ \t>]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t]++)?)(`{3,}+|~{3,}+)(.*)")
+_MAY_SHOW_FENCES = ("", "markdown", "md", "mdx", "text")
 _QUOTE = re.compile(r"[ \t>]*+")
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]|$)")
 _UNDERLINE = re.compile(r" {0,3}(?:={3,}+|-{3,}+)[ \t]*+$")
@@ -149,6 +150,8 @@ class _Reader:
         self.hidden_until = (0, 0)
         # The last line that was searched in vain for the end of a comment.
         self.searched_to = 0
+        # Where the open fence ends, if it shows fences of its own. None once one never closed.
+        self.nested_until: int | None = 0
 
     def take(self, line: Line) -> None:
         line.heading = self.heading
@@ -169,12 +172,26 @@ class _Reader:
         line.language = re.split(r"[\s,{:]", match[3].strip().lower(), maxsplit=1)[0]
         line.lead = self.paragraph
         self.fence = (match[2], line)
+        if self.nested_until is not None and line.language in _MAY_SHOW_FENCES:
+            self.nested_until = self._end_of_nest(line, match[2])
         return True
+
+    def _end_of_nest(self, opener: Line, mark: str) -> int | None:
+        """People nest fences without lengthening the outer mark, and agents read them as meant."""
+        depth = 1
+        for index in range(opener.number, len(self.lines)):
+            bare = self.lines[index].raw.strip(" \t>")
+            if bare.startswith(mark) and mark[0] not in (language := bare.lstrip(mark[0])):
+                depth += 1 if language else -1
+                if not depth:
+                    return index + 1
+        return None
 
     def _take_fenced(self, line: Line, mark: str, opener: Line) -> None:
         line.first, line.language, line.lead = opener.number, opener.language, opener.lead
         bare = line.raw.strip(" \t>")
         is_mark = bare.startswith(mark) and not bare.strip(mark[0])
+        is_mark &= line.number >= (self.nested_until or 0)
         if is_mark and _column(line, mark) < _column(opener, mark) + 4:
             line.block, self.fence, self.paragraph = "marker", None, None
             return

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from whetstone.notes import wording
+from whetstone.notes import disowning, wording
 from whetstone.notes.claim import Claim, Proof, Replacement
 from whetstone.notes.classes.mentions import mentions
 from whetstone.notes.probes import NEAR_LINES
@@ -34,7 +34,7 @@ class CitationClaim(Claim):
         return next((Proof(self.file, text) for _, text in self.cited if text in kept), None)
 
     def doubt(self, survey: Survey) -> str | None:
-        is_aside = wording.is_disowned(self) or wording.is_example(self)
+        is_aside = disowning.is_disowned(self) or wording.is_example(self)
         return "the note may not be citing today's code" if is_aside else None
 
     def as_meant(self, survey: Survey, then: Tree) -> Claim | None:

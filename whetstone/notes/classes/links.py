@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from whetstone.notes import discovery, globs, locations, markdown, renames, wording
+from whetstone.notes import discovery, disowning, globs, locations, markdown, renames, wording
 from whetstone.notes.claim import Claim, Mistake, Proof, Replacement
 from whetstone.notes.classes import misspelt
 from whetstone.notes.classes.mentions import PLACEHOLDER, has_extension
@@ -16,7 +16,11 @@ from whetstone.notes.note import Note
 from whetstone.notes.survey import Survey
 from whetstone.notes.trees import Tree, join
 
-_NOT_LOCAL = re.compile(r"[a-zA-Z][\w+.-]*:|//|~|.*[<>{}$*|]|.*\.\.\.")
+_NOT_LOCAL = re.compile(
+    r"[a-zA-Z][\w+.-]*:|//|~|.*[<>{}$*|]|.*\.\.\."
+    # GitHub shows a file two levels below its project's own pages.
+    r"|(?>(?:\.\./){2,})(?:releases|issues|pulls?|wiki|actions|discussions|commits?|compare)(?![\w.-])"
+)
 _KIRO_FILE = re.compile(r"#\[\[file:([^\]:#]{1,300})")
 _RULE_KEYS = ("paths", "globs", "applyTo", "fileMatchPattern")
 _GLOB_PIECE = r"[\w.*?/@!-]|\{[^{}]{0,200}\}"
@@ -38,6 +42,10 @@ class LinkClaim(Claim):
     @property
     def is_tentative(self) -> bool:
         return not has_extension(self.path) and (self.is_import or "/" not in self.path)
+
+    @property
+    def may_be_outdated_on_purpose(self) -> bool:
+        return False
 
     def targets(self) -> list[str]:
         """Agents also read a relative link from the top, or from the skill's folder."""
@@ -77,7 +85,9 @@ class LinkClaim(Claim):
         is_route = not has_extension(self.path) and not self.path.startswith(("./", "../"))
         if is_route or PLACEHOLDER.search(self.path) or wording.is_example(self):
             return None
-        if self.path.startswith("/") or wording.is_disowned(self):
+        if self.path.startswith("/") or disowning.is_disowned(self):
+            return None
+        if locations.is_shipped(self.note) and self._may_be_added_on_shipping(survey):
             return None
         if (self.is_import or not has_extension(self.path)) and wording.is_unsure(self):
             return None
@@ -90,6 +100,11 @@ class LinkClaim(Claim):
             return None
         seen = f"it {'imports' if self.is_import else 'links to'} `{target}`, which is not there"
         return Mistake(seen, Proof(target), self._respelled(meant) if meant else None)
+
+    def _may_be_added_on_shipping(self, survey: Survey) -> bool:
+        """A template is read where it is put, and a skill's build may bring it whole folders."""
+        folder = join(self.note.folder, posixpath.dirname(self.path))
+        return self.note.skill is None or bool(folder and not survey.ever.has(folder))
 
 
 @dataclass(eq=False)
@@ -175,7 +190,7 @@ def claims(survey: Survey) -> Iterator[Claim]:
                 if ("/" in path or has_extension(path)) and not path.startswith(("~", "/")):
                     yield LinkClaim(note, line, start, end, path, is_import=True)
             for start, end in line.links:
-                if _NOT_LOCAL.match(line.raw[start:end]):
+                if _NOT_LOCAL.match(line.raw[start:end]) or line.raw.endswith("\\](", 0, start):
                     continue
                 path, _, anchor = line.raw[start:end].partition("#")
                 file = note.file

@@ -24,7 +24,8 @@ zsh example template
 """
 EXTENSIONS = frozenset(_ENDINGS.split())
 PLACEHOLDER = re.compile(
-    r"(?:^|[/_.-])(?:foo|bar|baz|things?|xxx+|yyy|my(?=[_A-Z-])\w*|your\w*|some\w*|path/to|[XYN]+|NAME)(?:$|[/_.-])"
+    r"(?:^|[/_.-])(?:foo|bar|baz|things?|xxx+|yyy|your\w*|some\w*|path/to|[XYN]+|NAME"
+    r"|my(?=[_A-Z-]|test|file|app|mod|feat|script|tool|pack|proj)\w*)(?:$|[/_.-])"
     r"|\[|YYYY|[a-z]Name|/Example[A-Z]"
 )
 _BARE_FILES = re.compile(r"(?:Makefile|Dockerfile|[Jj]ustfile|Gemfile|Rakefile|\.[a-z][\w.-]{2,})$")

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from whetstone.notes.classes.paths import PathClaim
 
 _SIBLING_LIMIT = 500
+_COMMAND = re.compile(r"[\s$>!]*+(?:[a-z.]|[A-Z_]++=)")
 _READS_FILE = re.compile(r"\b(?:python3?|node|bash|sh|ruby|tsx|install -r) $")
 
 
@@ -29,8 +30,10 @@ def evidence(claim: PathClaim, survey: Survey, then: Tree) -> Mistake | None:
         return None
     if claim.written.startswith(("/", "../")) or claim.line.block == "heading":
         return None
-    if claim.where == "code" and claim.line.language not in shell.LANGUAGES:
-        return None  # sample code and config
+    if has_extension(posixpath.dirname(claim.path)):
+        return None  # `a.ts/b.ts` is a pair of files
+    if claim.where == "code" and not _is_in_a_command(claim):
+        return None  # sample code, config and output
     meant = list(_meanings(claim, survey.now))
     if locations.is_shipped(claim.note):
         meant = [path for path in meant if claim.is_beside_its_note(path)]
@@ -38,7 +41,9 @@ def evidence(claim: PathClaim, survey: Survey, then: Tree) -> Mistake | None:
             return None
     if any(survey.now.is_out_of_sight(path) for path in meant):
         return None
+    # In running text, "Node.js" is a product's name.
     is_firm = has_extension(claim.path) or not claim.is_tentative
+    is_firm &= not (claim.is_bare and claim.where == "prose")
     if "2>/dev/null" in claim.statement or (claim.is_bare and wording.is_unsure(claim)):
         return None
     for path in meant if is_firm else ():
@@ -55,6 +60,12 @@ def evidence(claim: PathClaim, survey: Survey, then: Tree) -> Mistake | None:
         if found:
             return found
     return None if locations.is_shipped(claim.note) else _odd_one_out(claim, survey)
+
+
+def _is_in_a_command(claim: PathClaim) -> bool:
+    line = claim.line
+    start = next((start for start, end in line.spans if start <= claim.start < end), 0)
+    return line.language in shell.LANGUAGES and _COMMAND.match(line.text, start) is not None
 
 
 def one_folder_down(claim: PathClaim, now: Tree) -> Mistake | None:
@@ -130,6 +141,7 @@ def _near_miss(claim: PathClaim, survey: Survey, then: Tree, path: str) -> Mista
             # A drawn tree may skip a level.
             and not (claim.where == "tree" and other.endswith(f"/{claim.token}"))
             and f"{other}`" not in claim.note.text
+            and not (claim.where == "prose" and other.replace("/src/", "/") == path)
             # With another ending, a bare `cache.fs` is more likely an attribute than a file.
             and not (claim.is_bare and (not claim.context or _stem(other) == _stem(path)))
         ):

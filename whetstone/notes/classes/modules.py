@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from whetstone.notes import locations, renames, wording
+from whetstone.notes import disowning, locations, renames, wording
 from whetstone.notes.claim import Claim, Mistake, Proof, Replacement
 from whetstone.notes.classes.mentions import PLACEHOLDER, has_extension
 from whetstone.notes.classes.misspelt import is_slip
+from whetstone.notes.classes.symbols import source
 from whetstone.notes.survey import Survey
 from whetstone.notes.trees import Tree
 
 _DOTTED = r"([a-z_]\w{0,60}+(?>(?:\.[A-Za-z_]\w{0,60}+){1,9}))"
 _IMPORT = re.compile(rf"(?:^\s*+|`)(?:from|import) {_DOTTED}|python3? -m {_DOTTED}", re.A)
+_BLANK = re.compile(r"\.(?:new_|[xyz]\b)")
 _SPAN = re.compile(rf"{_DOTTED}(?:\(\))?", re.A)
 
 
@@ -52,7 +55,7 @@ class ModuleClaim(Claim):
             return "git does not track it"
         if "import *" in survey.now.text(f"{path}/__init__.py") and not self.is_import:
             return "its package exports names that cannot be read here"
-        return wording.DISOWNED if wording.is_disowned(self) else None
+        return disowning.REASON if disowning.is_disowned(self) else None
 
     def replacement(self, survey: Survey, proof: Proof, broke: int) -> Replacement | None:
         moved = None if proof.text else renames.successor(survey, proof.path, broke)
@@ -69,7 +72,11 @@ class ModuleClaim(Claim):
         return Replacement(after + self.token[len(before) :], Proof(new))
 
     def mistake(self, survey: Survey, then: Tree) -> Mistake | None:
-        if PLACEHOLDER.search(self.token) or ".new_" in self.token or not then.is_folder(self.root):
+        if (
+            PLACEHOLDER.search(self.token)
+            or _BLANK.search(self.token)
+            or not then.is_folder(self.root)
+        ):
             return None
         path, rest = self._walk(survey.now)
         missing = f"{path}/{rest[0]}"
@@ -90,12 +97,18 @@ def _homes(now: Tree, roots: list[str], top: str, part: str) -> list[str]:
     return [home for home in now.named(top) if now.is_file(f"{home}/{part}/__init__.py")] or roots
 
 
+def _is_installable(package: str) -> bool:
+    """A package below a test's folder is a stand-in, often for a library of the same name."""
+    above = posixpath.dirname(package)
+    return not locations.is_foreign(f"{package}/") and source.is_product(f"{above}/__init__.py")
+
+
 def claims(survey: Survey) -> Iterator[ModuleClaim]:
     packages = {path.rpartition("/")[0] for path in survey.now.named("__init__.py")}
     roots: dict[str, list[str]] = {}
     for path in sorted(packages):
         parent, _, name = path.rpartition("/")
-        if (not parent or parent not in packages) and not locations.is_foreign(f"{path}/"):
+        if (not parent or parent not in packages) and _is_installable(path):
             roots.setdefault(name, []).append(path)
     any_root = re.compile("|".join(map(re.escape, roots)))
     for note in survey.notes if roots else ():

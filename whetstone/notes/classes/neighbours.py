@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections import Counter, defaultdict
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from whetstone.notes.classes.mentions import has_extension
@@ -53,6 +54,14 @@ class Neighbours:
                 texts[other.heading].append("" if other.block == "heading" else other.text)
             self._sections = {heading: "\n".join(own)[:20_000] for heading, own in texts.items()}
         return "\n".join([self._sections[line.heading], *(h.text for h in line.headings())])
+
+    def names(self, folder: str) -> bool:
+        """Whether the note names it, other than in a tree or a heading, which reach no further."""
+        return folder in self._paths
+
+    @cached_property
+    def _paths(self) -> set[str]:
+        return {c.path for c in self.claims if c.where != "tree" and c.line.block != "heading"}
 
     def vouch_for(self, claim: PathClaim, tree: Tree) -> str | None:
         """The folder from which nearly all the other entries of its list or tree start."""

@@ -9,26 +9,18 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
-from whetstone.notes import globs, locations, renames, wording
+from whetstone.notes import disowning, genre, globs, renames, samples, wording
 from whetstone.notes.claim import Claim, Mistake, Proof, Replacement
-from whetstone.notes.classes import installers, misspelt
+from whetstone.notes.classes import bases, installers, misspelt
 from whetstone.notes.classes.mentions import PLACEHOLDER, Where, has_extension, mentions
 from whetstone.notes.classes.neighbours import Neighbours
 from whetstone.notes.survey import Survey
 from whetstone.notes.trees import Tree, join
 
 _MODULE_ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".py", ".rs", ".go", ".rb", ".md", ".vue")
-_SAMPLES = re.compile(r"(?:^|/)(?:examples?|samples?|demos?)/")
-# Names that any project may have, and that a note mentions without meaning this one's.
-_COMMONPLACE = re.compile(
-    r"(?:.*[.-]lockb?(?:\.\w+)?|(?:package|tsconfig|config|settings|index|main|app|setup|utils?|types"
-    r"|test|pyproject|requirements|cargo|go|readme|changelog|contributing|todo|plan|notes|__init__"
-    r"|mod|lib|claude|agents|gemini|skill|next|node|vue)\.\w+|\.env.*|\w+file)$",
-    re.I,
-)
 
 
 @dataclass(eq=False)
@@ -116,11 +108,12 @@ class PathClaim(Claim):
             return True
         found = self.find(now)
         # A name alone is enough to find a file by, unless the note says where it is.
-        is_findable = self._is_name and not self.context and not wording.is_at_top(self)
+        is_findable = self.is_name and not self.context and not wording.is_at_top(self)
+        is_findable |= self.written.startswith("@/")
         return bool(found) and (is_findable or any(map(self.is_in_context, found)))
 
     @property
-    def _is_name(self) -> bool:
+    def is_name(self) -> bool:
         return self.is_bare and self.where != "tree" and not self.written.endswith("/")
 
     def doubt(self, survey: Survey) -> str | None:
@@ -128,7 +121,7 @@ class PathClaim(Claim):
             return "nothing like it was ever in this repository"
         if installers.makes(survey, self.note, self.path):
             return installers.MADE
-        if wording.is_a_sketch(self.note):
+        if genre.is_a_sketch(self.note):
             return "the note offers its layout as a suggestion"
         if self.under.startswith(("/", "~", "$", "<", "..")):
             return "it lies outside the repository"
@@ -139,93 +132,16 @@ class PathClaim(Claim):
         hidden = [path for path in paths if survey.now.is_out_of_sight(path + inside)]
         if hidden and not any(survey.ever.has(path) for path in paths if path not in hidden):
             return "git does not track it"
-        return wording.DISOWNED if wording.is_disowned(self) else None
+        if samples.is_given_as_instance(self) or samples.is_among_branch_prefixes(self):
+            return samples.REASON
+        return disowning.REASON if disowning.is_disowned(self) else None
 
     def _may_be_ours(self, survey: Survey) -> bool:
         first, names = self.path.lstrip("./").partition("/")[0], survey.ever.by_name
         return first in names or f".{first}" in names or globs.is_glob(first) or self.is_bare
 
     def as_meant(self, survey: Survey, then: Tree) -> Claim | None:
-        found = self.find(then)
-        if not found:
-            return self._without_its_folders(survey, then) or self
-        if "" in found and wording.is_at_top(self) and not locations.is_shipped(self.note):
-            return replace(self, starts=("",))
-        starts = [start for start in found if self.is_in_context(start)]
-        elsewhere = self.find(survey.now)
-        # A name that only went deeper into its folder is still found there.
-        is_deeper = any(new.startswith(f"{old}/") for old in starts for new in elsewhere)
-        # So is a lone folder name in running text, which is as often shorthand as a full path.
-        if elsewhere and self.is_bare and self.where in ("span", "prose") and not self._is_name:
-            return self
-        if elsewhere and self._is_name and (not starts or (is_deeper and "*" not in self.path)):
-            return self
-        starts = starts or [start for start in found if start in self.note.folders]
-        if not self._is_convincing(survey, found, starts):
-            return None
-        if any(survey.now.is_out_of_sight(found[start]) for start in starts or found):
-            return None
-        if any(self._is_named_with_files(start) for start in elsewhere if start not in found):
-            return self
-        # Only the top and the note's own folder are bases that a writer surely had in mind.
-        if elsewhere and not any(
-            s in ("", self.note.folder) or self.is_in_context(s) for s in starts
-        ):
-            return self
-        is_placed = any(map(self.is_in_context, starts)) and self.line.lead is not None
-        is_placed |= self.where == "code" and not self.under and self.note.skill is None
-        others = (start for start in elsewhere if not is_placed and start in found)
-        if not starts or next(others, None) is not None or any(map(self._is_named, elsewhere)):
-            return self
-        return replace(self, starts=tuple(starts))
-
-    def _without_its_folders(self, survey: Survey, then: Tree) -> Claim | None:
-        """A tree's entry whose folder was respelled since, and that is now nowhere at all."""
-        if self.where != "tree" or self.is_bare or self.token.strip("/") == self.path:
-            return None
-        alone = replace(self, written=self.token)
-        top = self.path.partition("/")[0]
-        is_gone = len(alone.find(then)) == 1 and not alone.find(survey.now)
-        was_respelled = survey.now.named(top) and not then.named(top)
-        return alone.as_meant(survey, then) if is_gone and was_respelled else None
-
-    def _is_named(self, folder: str) -> bool:
-        """Whether the section names this folder by itself, as one that paths may start from."""
-        name = re.escape(posixpath.basename(folder))
-        return re.search(rf"{name}/(?![\w.*])", self.neighbours.section(self.line)) is not None
-
-    def _is_named_with_files(self, folder: str) -> bool:
-        """Whether the line that introduces its list speaks of a file in this folder."""
-        lead = self.line.lead
-        return bool(folder and lead and f"`{folder}/" in lead.text)
-
-    def _is_convincing(self, survey: Survey, found: dict[str, str], anchors: list[str]) -> bool:
-        """Whether what it matched at its source is what the note was speaking of."""
-        is_full = bool(anchors) and not self.is_bare and not self.path.startswith("*")
-        # In a note for other projects, short paths and dot-folders are those of its users.
-        is_ours = is_full and not self.path.startswith(".") and not all(map(_SAMPLES.search, found))
-        is_theirs = locations.is_shipped(self.note) and not is_ours
-        if is_theirs and not any(map(self.is_beside_its_note, found.values())):
-            return False
-        if self.written.startswith("/") and not has_extension(self.path):
-            return self.is_bare and self.neighbours.vouch_for(self, survey.now) is not None
-        if is_full and has_extension(self.path) and self.note.origin != "user":
-            return self.line.block != "fence" or not wording.is_example(self)
-        if self.note.origin == "user" and (not is_full or _COMMONPLACE.match(self.path)):
-            return False
-        if self.is_bare and self.where == "prose" and wording.is_attribute(self):
-            return False
-        if wording.is_example(self) and not (is_full and self.where == "span"):
-            return False
-        if not anchors and all(locations.is_foreign(f"{path}/") for path in found.values()):
-            return False
-        if self.is_bare and _COMMONPLACE.match(self.path):
-            is_own = self.note.skill is None and self.where != "prose"
-            return bool(anchors) and is_own and not wording.is_unsure(self)
-        is_word = not has_extension(self.path) and not self.written.endswith("/")
-        if is_word and self.where in ("prose", "code") and not is_full:
-            return False
-        return is_full or not wording.is_unsure(self) or not self.written.endswith("/")
+        return bases.pinned(self, survey, then)
 
     def replacement(self, survey: Survey, proof: Proof, broke: int) -> Replacement | None:
         moved = renames.successor(survey, proof.path, broke)
@@ -279,7 +195,7 @@ class PathClaim(Claim):
         return misspelt.evidence(self, survey, then)
 
     def belongs_to(self, branch: Tree) -> Proof | None:
-        if wording.is_example(self) or (self.is_bare and _COMMONPLACE.match(self.path)):
+        if wording.is_example(self) or (self.is_bare and bases.COMMONPLACE.match(self.path)):
             return None
         found = self.find(branch)
         return next((Proof(found[start]) for start in found if self.is_anchor(start)), None)

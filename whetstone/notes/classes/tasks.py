@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from itertools import islice
 
-from whetstone.notes import locations, shell, wording
+from whetstone.notes import disowning, locations, shell, wording
 from whetstone.notes.claim import Claim, Mistake, Proof, Replacement
 from whetstone.notes.classes.manifests import ENTRY_POINT, NODE, RUNNERS, Runner, defined
 from whetstone.notes.classes.misspelt import is_slip
@@ -76,11 +76,14 @@ class TaskClaim(Claim):
         now = survey.now
         if self.note.origin == "user" or self.folder.startswith(("/", "~", "$", "<")):
             return "it may be meant for another project"
+        paths = (posixpath.join(f, n) for f in self.note.folders for n in self.runner.manifests)
+        if not self.nearest(now) and any(map(now.is_out_of_sight, paths)):
+            return "git does not track its manifest"
         if any(defined(now, path, self.runner).is_open for path in self.nearest(now)):
             return "its manifest defines tasks in a way that cannot be read without running it"
         if self.may_be_program and any(self._depends_on_it(now, m) for m in self.nearest(now)):
             return "it may be a dependency's program"
-        return wording.DISOWNED if wording.is_disowned(self) else None
+        return disowning.REASON if disowning.is_disowned(self) else None
 
     def _depends_on_it(self, tree: Tree, manifest: str) -> bool:
         pattern = rf"[\"'/]{re.escape(self.name)}(?:\"\s*:\s*\"[~^\d]|[>=<\[~]|\",)"
@@ -100,11 +103,14 @@ class TaskClaim(Claim):
         """Whether the note may have sent its reader to this manifest's folder."""
         lines = self.note.document.lines
         start = max(self.line.first - 12, self.line.heading.number if self.line.heading else 0)
-        nearby = [*lines[start : self.line.number], *self.line.headings()[:2]]
+        nearby = [*lines[start : self.line.number], *self.line.headings()]
         text = " ".join(line.text[:500] for line in nearby[-60:]).lower()
         name = posixpath.basename(posixpath.dirname(manifest)).lower()
-        is_root_note = not self.note.folder
-        return not is_root_note or any(word in text for word in re.split(r"[-_]", name)[-1:])
+        if self.note.folder or re.split(r"[-_]", name)[-1] in text.replace(" ", ""):
+            return True
+        folder = posixpath.dirname(manifest)
+        visited = (c.words[-1].text for c in shell.commands(self.note) if c.words[0].text == "cd")
+        return folder in map(posixpath.normpath, visited)
 
     def replacement(self, survey: Survey, proof: Proof, broke: int) -> Replacement | None:
         before, after = survey.tree(survey.history.parents[broke][0]), survey.tree(broke)

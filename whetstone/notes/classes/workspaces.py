@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from whetstone.notes import locations, wording
+from whetstone.notes import disowning, locations
 from whetstone.notes.claim import Claim, Proof
 from whetstone.notes.objects import Hidden
 from whetstone.notes.survey import Survey
@@ -48,7 +48,7 @@ class PackageClaim(Claim):
         own = any(now.parsed(path, _parse).get("name") == self.package for path in self.manifests)
         if not own and any(f'"{self.package}"' in now.text(path) for path in self.manifests):
             return "it is a dependency"
-        return wording.DISOWNED if wording.is_disowned(self) else None
+        return disowning.REASON if disowning.is_disowned(self) else None
 
     def _module_in(self, tree: Tree, manifest: str, exports: object) -> Proof | None:
         folder, wanted = posixpath.dirname(manifest), f".{self.module}"

@@ -10,6 +10,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from whetstone.notes import disowning
 from whetstone.notes.markdown import Line
 from whetstone.notes.note import Note, Place
 from whetstone.notes.reviews import sentences
@@ -63,7 +64,8 @@ _CONDITION = re.compile(
 )
 _EXCEPTION = re.compile(
     r"\b(?:except\w*|unless|without|only|outside|other than|apart from|allowed|acceptable|fine|okay"
-    r"|ok|permitted|exempt|possible|sparingly|justif\w+|last resort|overrid\w+|unlike|no longer)\b"
+    r"|ok|permitted|exempt|possible|necessary|sparingly|justif\w+|last resort"
+    r"|overrid\w+|unlike|no longer)\b"
 )
 
 
@@ -111,6 +113,8 @@ def _in_paragraph(paragraph: Paragraph) -> Iterator[Order]:
             continue
         for match in _ORDER.finditer(sentence) if _HINT.search(sentence) else ():
             before, after = sentence[: match.start()], sentence[match.end() :]
+            if match["do"] and disowning.is_in_list_of_bans(paragraph.lines[0]):
+                continue
             named = [(match["tokens"] or match["subject"], not match["do"], False)]
             if match["do"] and (rejected := _REJECTED.match(after)):
                 named.append((rejected[1], True, True))

@@ -36,7 +36,7 @@ _NOT_CODE = {
         *(_SLASHES, r'\bb?r(?P<hashes>#*+)".*?(?:"(?P=hashes)|\Z)', r'"(?>(?:[^"\\]|\\.)*)"?'),
         *(r"'\\?.'", r"#\[cfg\((?:all\()?test\b.*"),
     ),
-    "go": (_SLASHES, r"`[^`]*+`?", _DOUBLE, _SINGLE),
+    "go": (_SLASHES, r"\nfunc Example\w*+\(\) \{.*?(?:\n\}|\Z)", r"`[^`]*+`?", _DOUBLE, _SINGLE),
     "c": (_SLASHES, _DOUBLE, _SINGLE),
     "java": (_SLASHES, _TRIPLE, _DOUBLE, _SINGLE),
     # `@name` and `:name` are not `name`.

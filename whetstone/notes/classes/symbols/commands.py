@@ -177,7 +177,7 @@ class Subcommand(Witnessed):
             return any(source.has(index.code(now, p), n) for p in holders for n in self.spellings)
         if not self._strays(now, self.candidates(now)):
             return False
-        if "-" in self.token:
+        if "-" in self.token or (self.style in LOOSE and self.parent is None):
             return True
         history = survey.history
         broke, _ = tracing.breaking(history, lambda n: bool(self.probe(survey.tree(n))), then.node)

@@ -106,6 +106,9 @@ class Name(Witnessed):
         holders = list(filter(source.may_define, found))
         for path in sorted(holders, key=lambda path: source.role(path) != "product"):
             if sort := self._sort_in(path, self.index.code(then, path)):
+                # Running text takes up a library's words, which a project's own fields repeat.
+                if sort in ("field", "constant") and self._is_in_running_text:
+                    return None
                 witnesses = [path, *(other for other in holders if other != path)]
                 return dataclasses.replace(self, sort=sort, witnesses=witnesses)
         return None if self.probe(then) else self
@@ -148,6 +151,10 @@ class Name(Witnessed):
         if source.role(path) == "test" and sort == "routine":
             return sort if self.is_marked and self._looks_like_a_routine() else None
         return sort if source.role(path) == "product" else None
+
+    @property
+    def _is_in_running_text(self) -> bool:
+        return self.line.block != "fence" and self.line.prose.startswith(self.token, self.start)
 
     @cached_property
     def _is_plain_statement(self) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Self
 
-from whetstone.notes import wording
+from whetstone.notes import disowning
 from whetstone.notes.claim import Claim, Proof
 from whetstone.notes.classes import installers
 from whetstone.notes.classes.symbols import source
@@ -57,7 +57,7 @@ class Witnessed(Claim):
         # What the code had at the source is no plan, and an example that uses it goes stale too.
         if installers.installs_code(survey, self.note):
             return installers.MADE
-        return wording.DISOWNED if wording.is_disowned(self) else None
+        return disowning.REASON if disowning.is_disowned(self) else None
 
     @classmethod
     def prepare(cls, survey: Survey, pending: Sequence[tuple[Self, Tree]]) -> None:

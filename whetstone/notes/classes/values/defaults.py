@@ -70,8 +70,12 @@ class Default(Witnessed):
     def mistake(self, survey: Survey, then: Tree) -> Mistake | None:
         if not spelling.is_compound(self.name) or wording.is_tentative(self):
             return None
+        # A skill's table of defaults is as often advice, or a library's.
+        if self.note.skill:
+            return None
         was, now = self._sole_default(then), self._sole_default(survey.now)
-        if not was or not now:
+        # Code often gives 0 for "not set", and the true default elsewhere.
+        if not was or not now or was.spelling == "0":
             return None
         return Mistake(f"the code gave it {was.spelling}", was.proof, now)
 
@@ -86,7 +90,7 @@ class Default(Witnessed):
         given, claimed = values.pop(), literals.value(self.token)
         if (
             given == ""
-            or type(given) is not type(claimed)
+            or not literals.are_comparable(given, claimed)
             or literals.differ_by_unit(given, claimed)
         ):
             return None

@@ -7,6 +7,7 @@ import re
 
 _NUMBER = r"-?\d[\d_]{0,20}+(?:\.\d{1,9}+)?"
 _TRUTH = r"[Tt]rue\b|[Ff]alse\b"
+_TRUTHS = ("true", "false")
 _STRING = r"\"[^\"\n]{0,80}+\"|'[^'\n]{0,80}+'"
 PLAIN = rf"{_NUMBER}|{_TRUTH}|{_STRING}"
 _VALUE = rf"({_NUMBER}(?>(?: \* {_NUMBER})*)|{_TRUTH}|{_STRING})"
@@ -45,6 +46,11 @@ def given(before: str, after: str) -> str | None:
 
 def all_in(text: str) -> set[Value]:
     return {value(found) for found in _ANY.findall(text)}
+
+
+def are_comparable(one: Value, other: Value) -> bool:
+    """Whether both are numbers, both truths or both text."""
+    return type(one) is type(other) and (one in _TRUTHS) == (other in _TRUTHS)
 
 
 def differ_by_unit(one: Value, other: Value) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
-from whetstone.notes import wording
+from whetstone.notes import disowning, wording
 from whetstone.notes.claim import Claim, Mistake, Proof, Replacement
 from whetstone.notes.classes.symbols import source
 from whetstone.notes.note import Note
@@ -33,7 +33,10 @@ _LANGUAGES = {
 _DEPENDENCY = re.compile(rf"^ {{3,}}+\"([a-z][\w.-]{{1,40}}+)\": *\"[\^~]?{_NUMBER}", re.M)
 _OPENS = re.compile(r"\(\w++ $")
 _SINCE = re.compile(r"\b(?:since|new in|added in|introduced in|as of) \S++ v?$", re.I)
-_FEATURES = re.compile(r"\+? (?:\w++ )?(?:features|release notes|added|introduced)\b", re.I)
+_FEATURES = re.compile(
+    r"['’]s |\+? (?:\w++ )?(?:features|release notes|added|introduced|syntax|analy[sz]ers)\b", re.I
+)
+_MODERN = re.compile(r"\bmodern \S++ \(?$", re.I)
 _REQUIRES = re.compile(r"\b(?:support|require|minimum|prerequisite)|要求|支持", re.I)
 
 
@@ -78,8 +81,8 @@ class Version(Claim):
     def doubt(self, survey: Survey) -> str | None:
         if not self._pins(survey.now):
             return "no manifest gives a version for it"
-        if wording.is_disowned(self):
-            return wording.DISOWNED
+        if disowning.is_disowned(self):
+            return disowning.REASON
         if self.name in _LANGUAGES and self._dates_a_feature():
             return "it may only say when a feature came"
         return "it is an example or a plan" if wording.is_tentative(self) else None
@@ -104,6 +107,7 @@ class Version(Claim):
         before, after = wording.sentence(self)
         is_aside = _OPENS.search(before[-40:]) and after.lstrip("+").startswith(")")
         is_dated = is_aside or _SINCE.search(before[-40:]) or _FEATURES.match(after)
+        is_dated = is_dated or _MODERN.search(before)
         return bool(is_dated) and not _REQUIRES.search(f"{before} {after}")
 
     def _pins(self, tree: Tree) -> list[Pinned]:

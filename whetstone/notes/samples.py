@@ -1,0 +1,103 @@
+"""Tokens that only show a form: a style of naming, a message to write, something to say.
+
+These serve as well when what they name has gone, so they stay silent even if they once held.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from whetstone.notes import shell, wording
+from whetstone.notes.markdown import Line
+from whetstone.notes.note import Note, Place
+
+REASON = "it only illustrates a form"
+
+_CASE_STYLE = re.compile(r"\b(?:pascal|camel|kebab|snake|upper|lower)[-_ ]?case\b", re.I)
+_NAMING = re.compile(r"\bnaming\b|命名", re.I)
+_INSTANCE = wording.words(r"\b(?:e\.g|for example|for instance)\b[^)]*+$|(?:例如|比如)[^）]*+$")
+_BRANCH_PREFIX = re.compile(r"(?<![\w/])(?:fix|chore|feat|hotfix|bugfix)/")
+_SCENARIO = re.compile(
+    r"\W*+(?:worked example|(?:example|scenario) \d"
+    r"|(?:example|sample) (?:finding|output|response|report|comment|message|prompt|session))",
+    re.I,
+)
+_WRITING = re.compile(
+    r"\s*+(?:(?P<bullet>(?:[-*]|\d{1,3}\.|\[[ xX]\]) [\s*`]*+)|[\"“✅]|[A-Z][a-z]++ [a-z]++:? )"
+)
+_HEREDOC = re.compile(r"\b(?:git|gh|glab) .{0,200}<<-? ?[\"']?([A-Z]\w{1,20})")
+_MESSAGE = re.compile(r"\b(?:git|gh|glab) .{0,200}?(?:-a?m|--message|--body|--title) \"")
+
+
+def is_illustration(place: Place) -> bool:
+    line = place.line
+    if line.block == "fence":
+        return _is_writing(place) or _is_in_message(place)
+    before, after = wording.sentence(place)
+    return bool(
+        _CASE_STYLE.search(before)
+        or (line.block == "table" and line.heading and _NAMING.search(line.heading.prose[:99]))
+        or _is_quoted_speech(before, after)
+        or any(_SCENARIO.match(above.prose[:99]) for above in _introductions(line))
+    )
+
+
+def is_given_as_instance(place: Place) -> bool:
+    """Whether "e.g." or the like introduces it in its own sentence."""
+    return place.line.block != "fence" and bool(_INSTANCE.search(wording.sentence(place)[0]))
+
+
+def is_among_branch_prefixes(place: Place) -> bool:
+    """As `docs/` is in "`fix/`, `docs/` or `chore/`"."""
+    return place.token.find("/") == len(place.token) - 1 and bool(
+        _BRANCH_PREFIX.search(place.statement)
+    )
+
+
+def _introductions(line: Line) -> Iterator[Line]:
+    yield from line.headings()[:1]
+    while line.lead:
+        yield (line := line.lead)
+
+
+def _is_quoted_speech(before: str, after: str) -> bool:
+    if before.count('"') % 2 == 0:
+        return False
+    said = before.rpartition('"')[2] + after.partition('"')[0]
+    return '"' in after and len(re.findall(r"\w+", said)) >= 3
+
+
+def _is_writing(place: Place) -> bool:
+    """A sentence or a list in a plain fence, unless the list is one of such tokens."""
+    line = place.line
+    match = _WRITING.match(line.text) if line.language in ("", "text") else None
+    return match is not None and not (match["bullet"] and match.end() == place.start)
+
+
+def _is_in_message(place: Place) -> bool:
+    start, end = _messages(place.note).get(place.line, (0, 0))
+    return start <= place.start < end
+
+
+@lru_cache(maxsize=256)
+def _messages(note: Note) -> dict[Line, tuple[int, int]]:
+    """Where a fenced command gives the text of a commit or a pull request."""
+    found: dict[Line, tuple[int, int]] = {}
+    closer, fence = "", 0
+    for line in note.lines:
+        if line.block != "fence" or line.language not in shell.LANGUAGES:
+            continue
+        text, start = line.text, 0
+        if not closer or line.first != fence:
+            heredoc = _HEREDOC.search(text[:500])
+            opener = heredoc or _MESSAGE.search(text[:500])
+            if opener is None:
+                closer = ""
+                continue
+            closer, fence, start = heredoc[1] if heredoc else '"', line.first, opener.end()
+        end = text.find(closer, start)
+        found[line] = start, len(text) if end < 0 else end
+        closer = closer if end < 0 else ""
+    return found
