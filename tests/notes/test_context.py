@@ -27,7 +27,9 @@ class Case(OneChange):
 class Genre(Case):
     def test_a_note_that_says_it_is_retired(self):
         silent = ["> This skill is deprecated.", "**DEPRECATED**: see the wiki.", "本文档已废弃"]
-        reported = ["- Deprecated: the wiki", "Deprecated: `Pot`", "Archived mail is kept."]
+        reported = ["- Deprecated: the wiki", "**Deprecated:** v1.", "Archived mail is kept."]
+        reported += ["If this file is obsolete, mend it.", "`old/` is kept for historical reasons."]
+        reported += ["The v1 routes are\ndeprecated. Use v2.", "- DEPRECATED: the wiki"]
         self.assert_only_reported(
             *([f"{text}\n\n{PLAIN}" for text in texts] for texts in (silent, reported))
         )
@@ -46,15 +48,8 @@ class Genre(Case):
             ".claude/docs/a.md": dated,
             ".claude/docs/b.md": f"This document summarizes the fixes to CI.\n\n{PLAIN}",
         }
-        self.assert_only_reported(silent, {"CLAUDE.md": dated, ".claude/docs/c.md": PLAIN})
-
-    def test_a_guide_to_migrating(self):
-        reported = {
-            ".claude/skills/db-migration/SKILL.md": PLAIN,
-            ".claude/rules/upgrade.md": "See [the pot](../../lib/old.py).\n",
-            "migration/AGENTS.md": PLAIN,
-        }
-        silent = {f".claude/skills/migrate-to-v2/{name}.md": PLAIN for name in ("SKILL", "steps")}
+        reported = dict.fromkeys(("CLAUDE.md", "memory-bank/a.md", "a/docs/AGENTS.md"), dated)
+        reported[".claude/docs/c.md"] = f"---\ndate: 2025-05-03\n---\n{PLAIN}"
         self.assert_only_reported(silent, reported)
 
     def test_a_suggested_layout(self):
@@ -71,7 +66,8 @@ class Genre(Case):
 class Illustrations(Case):
     def test_an_instance(self):
         silent = ["Give a file, e.g. `lib/old.py`.\n", "给一个文件，例如 `lib/old.py`。\n"]
-        self.assert_only_reported(silent, ["Each drink (e.g. tea) is in `lib/old.py`.\n"])
+        reported = [f"For drinks{e} edit `lib/old.py`.\n" for e in (" (e.g. tea)", ", e.g. tea,")]
+        self.assert_only_reported(silent, reported)
 
     def test_a_file_that_any_project_may_have(self):
         files = {"pom.xml": ""}
@@ -81,15 +77,17 @@ class Illustrations(Case):
     def test_a_style_of_naming(self):
         table = "\n\n| Kind | Name |\n|---|---|\n| module | `lib/old.py` |\n"
         silent = ["Files are snake_case (`lib/old.py`).\n", f"## Naming{table}"]
-        self.assert_only_reported(silent, [f"## Files{table}"])
+        reported = [f"## Layout and naming{table}", "Keys become camelCase in `lib/old.py`.\n"]
+        self.assert_only_reported(silent, reported)
 
     def test_something_to_say(self):
         silent = ['Ask "why does lib/old.py fail today" first.\n']
-        self.assert_only_reported(silent, ['Open "lib/old.py" first.\n'])
+        on_error = 'On "No tea. Try again" open `lib/old.py` and look for "retry".\n'
+        self.assert_only_reported(silent, ['Open "lib/old.py" first.\n', on_error])
 
     def test_a_scenario(self):
         silent = [f"## Example 2: a typo\n\n{PLAIN}", f"Example finding:\n\n- a\n  - {PLAIN}"]
-        self.assert_only_reported(silent, [f"## Step 2\n\n{PLAIN}"])
+        self.assert_only_reported(silent, [f"# Example report service\n\n{PLAIN}"])
 
     def test_writing_in_a_plain_fence(self):
         silent = ["1. [minor] lib/old.py:3 - a typo", "Read file: lib/old.py"]
@@ -109,7 +107,7 @@ class Illustrations(Case):
 
     def test_a_prefix_for_branches(self):
         silent = ["Start a branch with `fix/` or `lib/`.\n"]
-        self.assert_only_reported(silent, ["Code is in `lib/`.\n"], after={"lib": None})
+        self.assert_only_reported(silent, ["See `lib/`, on `fix/a`.\n"], after={"lib": None})
 
 
 class Disowned(Case):
@@ -128,7 +126,7 @@ class Disowned(Case):
 
     def test_what_may_not_be_there(self):
         silent = ["If you have a `lib/old.py`, run it.\n", "Run `lib/old.py` if present.\n"]
-        self.assert_only_reported(silent, ["If you have time, read `lib/old.py`.\n"])
+        self.assert_only_reported(silent, ["If you have questions see `lib/old.py`.\n"])
 
 
 class Bases(Case):
@@ -150,7 +148,7 @@ class NeverHeld(Case):
 
     def test_a_near_miss_in_what_is_no_command(self):
         silent = ['`{"path": "lib/olds.py", "n": 1}`\n', "```\n/load lib/olds.py\n```\n"]
-        self.assert_only_wrong(silent, ["```\nvi lib/olds.py\n```\n"])
+        self.assert_only_wrong(silent, ["```\nE2E=1 vi lib/olds.py\n```\n"])
 
     def test_running_text(self):
         silent = ["See web/env.ts now.\n", "- `lib/` has Old.py\n", "`lib/kept.py/old.py`\n"]
@@ -172,7 +170,8 @@ class NeverHeld(Case):
 
     def test_links_that_hold_once_shipped(self):
         silent = {"assets/AGENTS.md": "[a](a.md)\n", "skills/a/SKILL.md": "[a](api/a.md)\n"}
-        self.assert_only_wrong(silent, {"skills/b/SKILL.md": "[a](a.md)\n"})
+        reported = {"skills/b/SKILL.md": "[a](a.md)\n", "skills/c/SKILL.md": "[a](dcs/a.md)\n"}
+        self.assert_only_wrong(silent, reported, {"skills/c/docs/a.md": ""})
 
 
 class Names(Case):
@@ -183,8 +182,16 @@ class Names(Case):
         reported = ["Read `teaCalls`.\n", "Then call pourTea on it.\n"]
         self.assert_only_reported(["Read teaCalls on it.\n"], reported, before, {"a.ts": ""})
 
+    def test_a_guide_to_migrating(self):
+        note = "Call `pour_old_tea()`.\n"
+        silent = {f".claude/skills/migrate-to-v2/{name}.md": note for name in ("SKILL", "steps")}
+        reported = dict.fromkeys((".claude/rules/db_migrate.md", "migration/AGENTS.md"), note)
+        self.assert_only_reported(silent, reported)
+        self.category = "path"
+        self.assert_only_reported([], {".claude/rules/upgrade.md": PLAIN})
+
     def test_a_fence_inside_a_fence(self):
         nest = "```\nx\n```console\ny\n```\n```\n\n"
         said = "Then call `pour_old_tea`.\n"
-        stray = f"```\n```sh\n```\n\n{said}"
+        stray = f"```\n```sh\n```\n\n{said}\n```\nx\n```\n"
         self.assert_only_reported([f"```\n```sh\n```\n{said}```\n"], [nest + said, stray])

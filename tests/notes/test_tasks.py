@@ -80,12 +80,18 @@ class Sections(Checking):
         self.repo.commit({"AGENTS.md": f"{note}- `make run`\n"})
         self.assertEqual(len(self.found()), 5)
 
-    def test_a_heading_or_a_cd_anywhere_may_name_the_package(self):
+    def test_a_heading_or_an_earlier_cd_may_name_the_package(self):
         files = {"package.json": package(lint="x"), "vscode/package.json": package(pack="x")}
         task = "## Build\n\n### Steps\n\n`npm run pack`\n"
         for start, count in (("# VS Code", 0), ("# A\n\n`cd vscode`", 0), ("# A", 1)):
             self.repo.commit({**files, "AGENTS.md": f"{start}\n\n{task}"})
             self.assertEqual(len(self.found()), count, start)
+
+    def test_a_later_cd_or_words_that_run_together_name_no_package(self):
+        files = {"package.json": package(lint="x"), "api/package.json": package(pack="x")}
+        note = "For a picture: `npm run pack`\n\n# Other\n\n`cd api`\n"
+        self.repo.commit({**files, "AGENTS.md": note})
+        self.assertEqual(self.found(), [("npm run pack", "wrong", None)])
 
     def test_a_manifest_that_git_ignores(self):
         after = {"Makefile": None, ".gitignore": "Makefile\n"}

@@ -37,16 +37,13 @@ class Claim(Place):
     category: ClassVar[str]
     # Whether `belongs_to` rests on nothing but the versions that it asks its tree for.
     rests_on_versions: ClassVar[bool] = False
+    # Whether it is a name that callers use, which a guide to migrating gives in its old form too.
+    is_interface: ClassVar[bool] = False
 
     @property
     def is_tentative(self) -> bool:
         """Whether it may be no reference at all, so that failing leaves it uncounted."""
         return False
-
-    @property
-    def may_be_outdated_on_purpose(self) -> bool:
-        """Whether a guide to migrating might name it as the thing to leave."""
-        return True
 
     @property
     def subject(self) -> str:

@@ -59,7 +59,8 @@ _PAST_LEAD = words(
 _FORBIDS = words(r"^\W*+(?:do not|don['’]t|never|avoid)\b")
 _BAN_TITLE = words(r"^\W*+(?:do not|don['’]t|never|avoid|forbidden|anti-?patterns?)(?: do)?\W*+$")
 _IF_THERE = words(
-    r"\bif (?:you have|there (?:is|are)|(?:the|a|your) \w+ (?:has|contains))\b[^,;]*+$"
+    r"\bif (?:you have|there (?:is|are)|(?:the|a|your) \w+ (?:has|contains))"
+    r" (?:an?|any|the)\b[^,;]*+$"
 )
 _THERE_IF = words(r"\W{0,9}(?:if|when|where) (?:present|available|any|(?:it|one|they) exists?)\b")
 # A row with a date of its own records what was so on that day.

@@ -90,7 +90,7 @@ class _Judge:
             return installed.REASON
         if doubt := claim.doubt(self.survey) or genre.doubt(claim.note):
             return doubt
-        if claim.may_be_outdated_on_purpose and genre.is_migration_guide(claim.note):
+        if claim.is_interface and genre.is_migration_guide(claim.note):
             return genre.GUIDE
         return samples.REASON if samples.is_illustration(claim) else None
 

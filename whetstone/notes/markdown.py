@@ -150,8 +150,8 @@ class _Reader:
         self.hidden_until = (0, 0)
         # The last line that was searched in vain for the end of a comment.
         self.searched_to = 0
-        # Where the open fence ends, if it shows fences of its own. None once one never closed.
-        self.nested_until: int | None = 0
+        # The lines whose marks belong to a fence inside another, once any may.
+        self.inner_marks: set[int] | None = None
 
     def take(self, line: Line) -> None:
         line.heading = self.heading
@@ -169,29 +169,18 @@ class _Reader:
         if not match or (match[2][0] == "`" and "`" in match[3]):
             return False
         line.block, line.first = "marker", line.number
-        line.language = re.split(r"[\s,{:]", match[3].strip().lower(), maxsplit=1)[0]
+        line.language = _language(match[3])
         line.lead = self.paragraph
         self.fence = (match[2], line)
-        if self.nested_until is not None and line.language in _MAY_SHOW_FENCES:
-            self.nested_until = self._end_of_nest(line, match[2])
         return True
-
-    def _end_of_nest(self, opener: Line, mark: str) -> int | None:
-        """People nest fences without lengthening the outer mark, and agents read them as meant."""
-        depth = 1
-        for index in range(opener.number, len(self.lines)):
-            bare = self.lines[index].raw.strip(" \t>")
-            if bare.startswith(mark) and mark[0] not in (language := bare.lstrip(mark[0])):
-                depth += 1 if language else -1
-                if not depth:
-                    return index + 1
-        return None
 
     def _take_fenced(self, line: Line, mark: str, opener: Line) -> None:
         line.first, line.language, line.lead = opener.number, opener.language, opener.lead
         bare = line.raw.strip(" \t>")
         is_mark = bare.startswith(mark) and not bare.strip(mark[0])
-        is_mark &= line.number >= (self.nested_until or 0)
+        if self.inner_marks is None and not is_mark and mark in bare:
+            self.inner_marks = _inner_marks(self.lines[opener.number - 1 :])
+        is_mark &= line.number not in (self.inner_marks or ())
         if is_mark and _column(line, mark) < _column(opener, mark) + 4:
             line.block, self.fence, self.paragraph = "marker", None, None
             return
@@ -316,6 +305,30 @@ class _Reader:
                 self.hidden_until = (later.number, end.end())
                 return True
         return False
+
+
+def _language(info: str) -> str:
+    return re.split(r"[\s,{:]", info.strip().lower(), maxsplit=1)[0]
+
+
+def _inner_marks(lines: list[Line]) -> set[int]:
+    """People nest fences without lengthening the outer mark, and agents read them as meant.
+
+    That reading is taken only if it closes every fence to the end of the note.
+    """
+    inner, depth, outer, may_nest = set(), 0, "", False
+    for line in lines:
+        match = _FENCE.match(line.raw)
+        if not match or "`" in match[3]:
+            continue
+        if not depth:
+            depth, outer = 1, match[2]
+            may_nest = outer[0] == "`" and _language(match[3]) in _MAY_SHOW_FENCES
+        elif match[2].startswith(outer):
+            depth += may_nest if match[3].strip() else -1
+            if depth:
+                inner.add(line.number)
+    return set() if depth else inner
 
 
 def _is_quoted(line: Line) -> bool:

@@ -15,14 +15,19 @@ from whetstone.notes.note import Note, Place
 
 REASON = "it only illustrates a form"
 
-_CASE_STYLE = re.compile(r"\b(?:pascal|camel|kebab|snake|upper|lower)[-_ ]?case\b", re.I)
-_NAMING = re.compile(r"\bnaming\b|命名", re.I)
-_INSTANCE = wording.words(r"\b(?:e\.g|for example|for instance)\b[^)]*+$|(?:例如|比如)[^）]*+$")
-_BRANCH_PREFIX = re.compile(r"(?<![\w/])(?:fix|chore|feat|hotfix|bugfix)/")
-_SCENARIO = re.compile(
-    r"\W*+(?:worked example|(?:example|scenario) \d"
-    r"|(?:example|sample) (?:finding|output|response|report|comment|message|prompt|session))",
-    re.I,
+_LONGEST_LINE = 2000
+_CASE_STYLE = wording.words(
+    r"\b(?:pascal|camel|kebab|snake|upper|lower)[-_ ]?case\b(?:\W*+|[^()]*+\([^)]*+)$"
+)
+_NAMING = wording.words(r"\W*+(?:\w+ )?naming(?: conventions?| rules)?\W*+$|.*命名")
+_FOR_INSTANCE = r"(?:\b(?:e\.g|for example|for instance)\b|例如|比如)"
+_INSTANCE = wording.words(
+    rf"[(（]{_FOR_INSTANCE}[^)）]*+$|{_FOR_INSTANCE}(?>(?:\W|\band\b|\bor\b)*)$"
+)
+_BRANCH_PREFIX = re.compile(r"(?<![\w/])(?:fix|chore|feat|hotfix|bugfix)/(?![\w<{])")
+_SCENARIO = wording.words(
+    r"\W*+(?:worked example|example \d"
+    r"|(?:example|sample) (?:finding|output|response|report|comment|message|prompt|session)\W*+$)"
 )
 _WRITING = re.compile(
     r"\s*+(?:(?P<bullet>(?:[-*]|\d{1,3}\.|\[[ xX]\]) [\s*`]*+)|[\"“✅]|[A-Z][a-z]++ [a-z]++:? )"
@@ -35,11 +40,10 @@ def is_illustration(place: Place) -> bool:
     line = place.line
     if line.block == "fence":
         return _is_writing(place) or _is_in_message(place)
-    before, after = wording.sentence(place)
     return bool(
-        _CASE_STYLE.search(before)
-        or (line.block == "table" and line.heading and _NAMING.search(line.heading.prose[:99]))
-        or _is_quoted_speech(before, after)
+        _CASE_STYLE.search(wording.sentence(place)[0])
+        or (line.block == "table" and line.heading and _NAMING.match(line.heading.prose[:99]))
+        or _is_quoted_speech(place)
         or any(_SCENARIO.match(above.prose[:99]) for above in _introductions(line))
     )
 
@@ -57,16 +61,16 @@ def is_among_branch_prefixes(place: Place) -> bool:
 
 
 def _introductions(line: Line) -> Iterator[Line]:
-    yield from line.headings()[:1]
-    while line.lead:
-        yield (line := line.lead)
+    above_item = line.lead.lead if line.lead and line.lead.block == "item" else None
+    return filter(None, (line.heading, line.lead, above_item))
 
 
-def _is_quoted_speech(before: str, after: str) -> bool:
-    if before.count('"') % 2 == 0:
+def _is_quoted_speech(place: Place) -> bool:
+    prose = place.line.prose[:_LONGEST_LINE]
+    before, after = prose[: place.start], prose[place.end :]
+    if before.count('"') % 2 == 0 or '"' not in after:
         return False
-    said = before.rpartition('"')[2] + after.partition('"')[0]
-    return '"' in after and len(re.findall(r"\w+", said)) >= 3
+    return len(re.findall(r"\w+", before.rpartition('"')[2] + after.partition('"')[0])) >= 3
 
 
 def _is_writing(place: Place) -> bool:
@@ -96,7 +100,8 @@ def _messages(note: Note) -> dict[Line, tuple[int, int]]:
             if opener is None:
                 closer = ""
                 continue
-            closer, fence, start = heredoc[1] if heredoc else '"', line.first, opener.end()
+            closer, start = (heredoc[1], len(text)) if heredoc else ('"', opener.end())
+            fence = line.first
         end = text.find(closer, start)
         found[line] = start, len(text) if end < 0 else end
         closer = closer if end < 0 else ""

@@ -43,10 +43,6 @@ class LinkClaim(Claim):
     def is_tentative(self) -> bool:
         return not has_extension(self.path) and (self.is_import or "/" not in self.path)
 
-    @property
-    def may_be_outdated_on_purpose(self) -> bool:
-        return False
-
     def targets(self) -> list[str]:
         """Agents also read a relative link from the top, or from the skill's folder."""
         starts = [""] if self.path.startswith("/") else self.note.folders
@@ -103,8 +99,9 @@ class LinkClaim(Claim):
 
     def _may_be_added_on_shipping(self, survey: Survey) -> bool:
         """A template is read where it is put, and a skill's build may bring it whole folders."""
-        folder = join(self.note.folder, posixpath.dirname(self.path))
-        return self.note.skill is None or bool(folder and not survey.ever.has(folder))
+        folder, name = posixpath.split(self.targets()[0])
+        is_misplaced = any(p.startswith(f"{self.note.skill}/") for p in survey.now.named(name))
+        return self.note.skill is None or not (is_misplaced or survey.ever.has(folder))
 
 
 @dataclass(eq=False)

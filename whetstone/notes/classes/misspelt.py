@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from whetstone.notes.classes.paths import PathClaim
 
 _SIBLING_LIMIT = 500
-_COMMAND = re.compile(r"[\s$>!]*+(?:[a-z.]|[A-Z_]++=)")
+_COMMAND = re.compile(r"[\s$>!]*+(?:[\w.]|/\w++/)")
 _READS_FILE = re.compile(r"\b(?:python3?|node|bash|sh|ruby|tsx|install -r) $")
 
 
@@ -30,7 +30,8 @@ def evidence(claim: PathClaim, survey: Survey, then: Tree) -> Mistake | None:
         return None
     if claim.written.startswith(("/", "../")) or claim.line.block == "heading":
         return None
-    if has_extension(posixpath.dirname(claim.path)):
+    folder = posixpath.dirname(claim.path)
+    if has_extension(folder) and not survey.now.is_folder(folder):
         return None  # `a.ts/b.ts` is a pair of files
     if claim.where == "code" and not _is_in_a_command(claim):
         return None  # sample code, config and output
@@ -64,7 +65,7 @@ def evidence(claim: PathClaim, survey: Survey, then: Tree) -> Mistake | None:
 
 def _is_in_a_command(claim: PathClaim) -> bool:
     line = claim.line
-    start = next((start for start, end in line.spans if start <= claim.start < end), 0)
+    start = line.text.rfind("`", 0, claim.start) + 1 if line.spans else 0
     return line.language in shell.LANGUAGES and _COMMAND.match(line.text, start) is not None
 
 

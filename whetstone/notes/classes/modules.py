@@ -24,6 +24,7 @@ _SPAN = re.compile(rf"{_DOTTED}(?:\(\))?", re.A)
 @dataclass(eq=False)
 class ModuleClaim(Claim):
     category = "path"
+    is_interface = True
     root: str  # the folder of its top package
     is_import: bool
 

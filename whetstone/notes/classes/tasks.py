@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import posixpath
 import re
 from collections.abc import Callable, Iterator
@@ -52,8 +53,11 @@ class TaskClaim(Claim):
         homes = self.note.folders
         inner = [path for home in homes if self.folder and (path := join(home, self.folder))]
         folders = [up for path in inner if tree.is_folder(path) for up in lineage(path)]
-        paths = (posixpath.join(f, n) for f in [*folders, *homes] for n in self.runner.manifests)
-        return [path for path in dict.fromkeys(paths) if tree.is_file(path)]
+        return [path for path in dict.fromkeys(self._in([*folders, *homes])) if tree.is_file(path)]
+
+    def _in(self, folders: list[str]) -> Iterator[str]:
+        """The paths that its manifest may have in these folders."""
+        return (posixpath.join(f, name) for f in folders for name in self.runner.manifests)
 
     def everywhere(self, tree: Tree) -> list[str]:
         found = (path for name in self.runner.manifests for path in tree.named(name))
@@ -76,8 +80,7 @@ class TaskClaim(Claim):
         now = survey.now
         if self.note.origin == "user" or self.folder.startswith(("/", "~", "$", "<")):
             return "it may be meant for another project"
-        paths = (posixpath.join(f, n) for f in self.note.folders for n in self.runner.manifests)
-        if not self.nearest(now) and any(map(now.is_out_of_sight, paths)):
+        if not self.nearest(now) and any(map(now.is_out_of_sight, self._in(self.note.folders))):
             return "git does not track its manifest"
         if any(defined(now, path, self.runner).is_open for path in self.nearest(now)):
             return "its manifest defines tasks in a way that cannot be read without running it"
@@ -103,14 +106,15 @@ class TaskClaim(Claim):
         """Whether the note may have sent its reader to this manifest's folder."""
         lines = self.note.document.lines
         start = max(self.line.first - 12, self.line.heading.number if self.line.heading else 0)
-        nearby = [*lines[start : self.line.number], *self.line.headings()]
-        text = " ".join(line.text[:500] for line in nearby[-60:]).lower()
-        name = posixpath.basename(posixpath.dirname(manifest)).lower()
-        if self.note.folder or re.split(r"[-_]", name)[-1] in text.replace(" ", ""):
-            return True
+        nearby = lines[max(start, self.line.number - 60) : self.line.number]
+        text = " ".join(line.text[:500] for line in nearby)
+        # A heading spells the folder `vscode` as "VS Code".
+        titles = " ".join(title.text[:500].replace(" ", "") for title in self.line.headings())
         folder = posixpath.dirname(manifest)
-        visited = (c.words[-1].text for c in shell.commands(self.note) if c.words[0].text == "cd")
-        return folder in map(posixpath.normpath, visited)
+        word = re.split(r"[-_/]", folder.lower())[-1]
+        if self.note.folder or word in f"{text} {titles}".lower():
+            return True
+        return _first_visits(self.note).get(folder, math.inf) < self.line.number
 
     def replacement(self, survey: Survey, proof: Proof, broke: int) -> Replacement | None:
         before, after = survey.tree(survey.history.parents[broke][0]), survey.tree(broke)
@@ -151,7 +155,7 @@ class TaskClaim(Claim):
 
     def _gone_before(self, survey: Survey, then: Tree) -> Mistake | None:
         history = survey.history
-        paths = (posixpath.join(f, n) for f in self.note.folders for n in self.runner.manifests)
+        paths = self._in(self.note.folders)
         for path in paths if not self.folder and self.note.skill is None else ():
             earlier = (n for n, left in history.changes(path) if left and n > then.node)
             for node in islice(earlier, _REVISION_LIMIT):
@@ -214,6 +218,13 @@ def _counter(survey: Survey) -> Callable[[Note, Runner, int], tuple[int, int]]:
         return sum(claim.probe(tree) is not None for claim in named.values()), len(named)
 
     return count
+
+
+@lru_cache(maxsize=64)
+def _first_visits(note: Note) -> dict[str, int]:
+    """The line on which the note first goes to each folder."""
+    visits = (c for c in reversed(shell.commands(note)) if c.words[0].text == "cd")
+    return {posixpath.normpath(c.words[-1].text): c.line.number for c in visits}
 
 
 @lru_cache(maxsize=64)

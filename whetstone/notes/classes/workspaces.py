@@ -25,6 +25,7 @@ _ENDINGS = ("", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".vue")
 @dataclass(eq=False)
 class PackageClaim(Claim):
     category = "path"
+    is_interface = True
     package: str
     module: str  # "" for the package itself, else with its leading slash
     # Every package.json that there is or was; a tree has some of them.

@@ -22,6 +22,7 @@ class Witnessed(Claim):
     """Now and its source are searched whole. Between them, only the files that showed it are."""
 
     category: ClassVar[str] = "symbol"
+    is_interface = True
     index: Index
     witnesses: list[str] = field(default_factory=list, kw_only=True)
 
