@@ -46,7 +46,6 @@ class Defaults(OneChange):
 
     def test_what_is_no_default_shows_no_mistake(self):
         self.assert_silent(NOTE, pot(0))
-        self.assert_silent(NOTE, pot(5), name=".claude/skills/a/SKILL.md")
         self.assert_silent("`IS_HOT` (default: true)\n", {"a.py": 'IS_HOT = "Is it hot"\n'})
 
     def test_other_spellings_of_the_value(self):

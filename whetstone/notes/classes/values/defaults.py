@@ -70,9 +70,6 @@ class Default(Witnessed):
     def mistake(self, survey: Survey, then: Tree) -> Mistake | None:
         if not spelling.is_compound(self.name) or wording.is_tentative(self):
             return None
-        # A skill's table of defaults is as often advice, or a library's.
-        if self.note.skill:
-            return None
         was, now = self._sole_default(then), self._sole_default(survey.now)
         # Code often gives 0 for "not set", and the true default elsewhere.
         if not was or not now or was.spelling == "0":
