@@ -57,6 +57,12 @@ class Genre(Case):
         said += ("It is a suggested structure.", "It is a proposed layout.")
         self.assert_only_reported([f"{PLAIN}\n{text}\n" for text in said], [PLAIN])
 
+    def test_a_shipped_skill_whose_paths_mostly_fail_is_about_its_users(self):
+        files = {f"src/{name}.py": name for name in "abcd"}
+        silent = {"skills/a/SKILL.md": " ".join(f"`{path}`" for path in files)}
+        reported = {"skills/b/SKILL.md": "`src/a.py`"}
+        self.assert_only_reported(silent, reported, files, dict.fromkeys(files))
+
     def test_a_note_among_resources_is_for_other_projects(self):
         note, files = "Read `.tea/rules.md`.\n", {".tea/rules.md": "x"}
         silent, reported = {"resources/agents/AGENTS.md": note}, {"agents/AGENTS.md": note}
@@ -77,6 +83,7 @@ class Illustrations(Case):
     def test_a_style_of_naming(self):
         table = "\n\n| Kind | Name |\n|---|---|\n| module | `lib/old.py` |\n"
         silent = ["Files are snake_case (`lib/old.py`).\n", f"## Naming{table}"]
+        silent += ["## File naming\n\n- Be brief: `lib/old.py`\n"]
         reported = [f"## Layout and naming{table}", "Keys become camelCase in `lib/old.py`.\n"]
         self.assert_only_reported(silent, reported)
 
@@ -87,6 +94,7 @@ class Illustrations(Case):
 
     def test_a_scenario(self):
         silent = [f"## Example 2: a typo\n\n{PLAIN}", f"Example finding:\n\n- a\n  - {PLAIN}"]
+        silent += [f"## Example\n\n{PLAIN}"]
         self.assert_only_reported(silent, [f"# Example report service\n\n{PLAIN}"])
 
     def test_writing_in_a_plain_fence(self):
@@ -106,7 +114,7 @@ class Illustrations(Case):
         )
 
     def test_a_prefix_for_branches(self):
-        silent = ["Start a branch with `fix/` or `lib/`.\n"]
+        silent = ["Start a branch with `fix/` or `lib/`.\n", "Branch names:\n- `lib/`\n"]
         self.assert_only_reported(silent, ["See `lib/`, on `fix/a`.\n"], after={"lib": None})
 
 
@@ -121,11 +129,20 @@ class Disowned(Case):
         self.assert_only_reported(["## Never\n\n- Commit `lib/old.py`\n"], reported)
 
     def test_a_section_on_the_past(self):
-        silent = [f"## {title}\n\n{PLAIN}" for title in ("[1.2.0]", "Legacy pattern", "Before")]
+        titles = ("[1.2.0]", "Legacy pattern", "Before", "Recent file changes", "Porting")
+        silent = [f"## {title}\n\n{PLAIN}" for title in titles]
+        silent += ["| 3.x | now |\n|---|---|\n| `lib/old.py` | a |\n", "Fixed in `lib/old.py`.\n"]
         self.assert_only_reported(silent, [f"## Before you push\n\n{PLAIN}"])
+
+    def test_a_comment_that_says_not_to(self):
+        silent, reported = (
+            f"```sh\n# {t}\nvi lib/old.py\n```\n" for t in ("WRONG - no", "Old-timers")
+        )
+        self.assert_only_reported([silent], [reported])
 
     def test_what_may_not_be_there(self):
         silent = ["If you have a `lib/old.py`, run it.\n", "Run `lib/old.py` if present.\n"]
+        silent += ["Otherwise fall back to `lib/old.py`.\n"]
         self.assert_only_reported(silent, ["If you have questions see `lib/old.py`.\n"])
 
 
@@ -158,7 +175,23 @@ class NeverHeld(Case):
     def test_a_blank_to_fill_in(self):
         files = {"lib/__init__.py": ""}
         silent = ["`from lib.x import y`\n", "`python lib/mytest.py`\n"]
+        silent += ["`from lib.module import y`\n", "`python lib/script.py`\n"]
         self.assert_only_wrong(silent, ["`from lib.pot import y`\n", "`python lib/a.py`\n"], files)
+
+    def test_an_ending_of_names(self):
+        reported = ["- `lib/` has `tests.go`\n"]
+        self.assert_only_wrong(["- `lib/` has `_test.go`\n"], reported, {"lib/test/a.go": ""})
+
+    def test_what_is_vendored_on_demand(self):
+        files = {"vendor/a/b.go": "", "lib/a/b.go": ""}
+        self.check("", files, dict.fromkeys(files))
+        self.repo.commit({"AGENTS.md": "Read `vendor/a/b.go` and `lib/a/b.go`.\n"})
+        self.assertEqual([found["token"] for found in self.findings()], ["lib/a/b.go"])
+
+    def test_a_heading_that_ends_in_a_number(self):
+        titles = "\n\n## Brew (pass 2)\n\n## Pour\n\n## Pour\n"
+        silent = [f"[a](#brew-pass-2), [b](#pour-1){titles}"]
+        self.assert_only_wrong(silent, [f"[a](#brew-pass-3){titles}"])
 
     def test_a_stand_in_for_a_library(self):
         files = {"tests/stubs/kettle/__init__.py": "", "src/pot/__init__.py": ""}
@@ -189,6 +222,10 @@ class Names(Case):
         self.assert_only_reported(silent, reported)
         self.category = "path"
         self.assert_only_reported([], {".claude/rules/upgrade.md": PLAIN})
+
+    def test_the_name_of_a_style(self):
+        before = {"a.py": "SCREAMING_SNAKE_CASE = 1\nPOT_CASE = 2\n"}
+        self.assert_only_reported(["`SCREAMING_SNAKE_CASE`"], ["`POT_CASE`"], before, {"a.py": ""})
 
     def test_a_fence_inside_a_fence(self):
         nest = "```\nx\n```console\ny\n```\n```\n\n"

@@ -77,6 +77,22 @@ class Subcommands(OneChange):
         verbs = {"tea/commands/verbs.py": "POUR = Verb('pour')\n"}
         self.assert_silent("Run `tea pour`.\n", before | verbs, after)
 
+    def test_a_command_that_the_note_takes_up_again(self):
+        self.assert_stale("list", NOTE, cli(TOP + LIST), cli(TOP))
+        self.repo.commit({"AGENTS.md": f"{NOTE}\n<!-- was: tea pot list -->\n"})
+        self.assertEqual(len(self.findings()), 1)
+        self.repo.commit({"AGENTS.md": f"{NOTE}\nAlso `tea pot list --all`.\n"})
+        self.assertEqual(self.findings(), [])
+
+    def test_a_command_that_has_a_file_of_its_own(self):
+        self.assert_silent(NOTE, cli(TOP + LIST), cli(TOP) | {"tea/pot/list.py": ""})
+        self.assert_stale("list", NOTE, cli(TOP + LIST), cli(TOP) | {"tea/cup/list.py": ""})
+
+    def test_a_command_with_many_options(self):
+        code = "@app.command()\ndef fill(): ...\n@app.command()\n%sdef pour(): ...\n"
+        options = "@click.option('--cups', help='How many cups')\n" * 100
+        self.assert_silent("Run `tea pour`.\n", cli(code % ""), cli(code % options))
+
     def test_a_move_to_an_unknown_framework(self):
         before = cli("sub.add_parser('pour')\n")
         self.assert_silent("Run `tea pour`.\n", before, cli("def pour(): ...\nfire.Fire()\n"))

@@ -93,6 +93,11 @@ class Sections(Checking):
         self.repo.commit({**files, "AGENTS.md": note})
         self.assertEqual(self.found(), [("npm run pack", "wrong", None)])
 
+    def test_a_task_given_as_an_instance(self):
+        note = "Use make (e.g. `make ship`).\n\nRun `make ship`.\n"
+        self.drift(note, {"Makefile": "ship:\n"}, {"Makefile": "all:\n"})
+        self.assertEqual([found["line"] for found in self.check()["findings"]], [3])
+
     def test_a_manifest_that_git_ignores(self):
         after = {"Makefile": None, ".gitignore": "Makefile\n"}
         self.assertEqual(self.drift("`make ship`\n", {"Makefile": "ship:\n"}, after), [])

@@ -84,6 +84,12 @@ class Versions(OneChange):
         self.assert_silent(note, python("3.10"), python("3.12"))
         self.assert_stale("3.10", "Required (Python 3.10+)\n", python("3.10"), python("3.12"))
 
+    def test_a_line_that_compares_two_versions(self):
+        self.assert_silent(
+            "One is for teakit 2, one for teakit 3.\n", package("2.0"), package("3.0")
+        )
+        self.assert_stale("2", "It is for teakit 2.\n", package("2.0"), package("3.0"))
+
     def test_a_pin_does_not_contradict_a_minimum(self):
         pin = {".python-version": "3.13\n"}
         self.assert_silent("Requires Python 3.10+\n", python("3.10"), pin)

@@ -25,13 +25,13 @@ _GONE = words(
     r"|(?<!is )(?<!are )(?<!be )used to (?:be|live|have|exist|hold)|moved|migrated|merged into"
     r"|(?:split|folded|extracted|ported) (?:into|from|out)|became|non-?existent|there (?:is|are) no"
     r"|(?:do|does|did)(?: not|n['’]t) exist|no such|not found|has no|have no"
-    r"|been (?:\w+ )?completed|[wc]ould have \w+(?:ed|ght|en))\b"
+    r"|fixed in|been (?:\w+ )?completed|[wc]ould have \w+(?:ed|ght|en))\b"
     r"|删除|移除|废弃|弃用|不再|不存在|曾经|原来|原先|以前|之前的|改名|更名|重命名|迁移|取代|替代|已移|合并到"
 )
 _DENIED_BEFORE = words(
     r"(?:\b(?:not|no|never|nor|neither|without|was|were|old|older|former|legacy|previous|earlier"
     r"|shim|alias|stale|outdated|wrong|bad|incorrect|before"
-    r"|instead(?: of)?|rather than|unlike|vs\.?)\b"
+    r"|fall(?:s|ing)? back|instead(?: of)?|rather than|unlike|vs\.?)\b"
     r"(?>(?:\W{1,40}+(?:the|an?|in|at|to|or|and|from|under|called|named|separate|style))*)\W*+$"
     r"|^\W*+(?:not allowed|forbidden|banned)[\s*]*+:\W*+"
     r"|(?:^[\W\d]*+|[-–—:] )(?:replace|rename|remove|delete)[\s*:`]*+$"
@@ -43,10 +43,12 @@ _DENIED_AFTER = words(r"\W{0,9}(?:(?:→|->|=>)\s*+$|\(?(?:old|legacy)\)|was\b|w
 _TURNS_INTO = re.compile(r"[^`]{0,60}` ?(?:→|->|=>) ?`[^`]{1,200}`[^→>]*+$")
 _CROSS = re.compile("❌|✗|✘|🚫")
 _BAD_SAMPLE = words(
-    rf"{_CROSS.pattern}|^\W*+(?:bad|wrong|incorrect|don['’]t|before|old|avoid|错误)\W*+(?:$|[:(-])"
+    rf"{_CROSS.pattern}|^\W*+(?:bad|wrong|incorrect|don['’]t|before|old|avoid|错误)"
+    r"(?:\W*+$|[ *]*+(?:[:(：]|[-–—] ))"
 )
 _PAST_SECTION = words(
-    r"\b(?:change ?log|(?<!git )(?<!commit )history|historical|release notes|recent changes"
+    r"\b(?:change ?log|(?<!git )(?<!commit )history|historical|release notes|porting"
+    r"|recent (?:\w+ )?(?:changes|modifications|updates|improvements|fixes)"
     r"|what['’]s new|deprecated|removed|obsolete|migrat\w+ (?:from|notes|guide)|breaking changes"
     r"|post-?mortems?|archived?|completed|20\d\d-\d\d|changes made"
     r"|(?:legacy|old) (?:pattern|way|api|usage|approach|structure|layout)s?)\b"
@@ -67,7 +69,7 @@ _THERE_IF = words(r"\W{0,9}(?:if|when|where) (?:present|available|any|(?:it|one|
 _DATE_CELL = re.compile(r"\| *+20\d\d-\d\d-\d\d *+\|")
 _PAST_COLUMN = words(
     r"\b(?:old|before|from|was|previous|legacy|deprecated|removed|wrong|bad|avoid|instead|don['’]t"
-    r"|never|not)\b|❌|旧|原"
+    r"|never|not|v?\d+\.x)\b|❌|旧|原"
 )
 
 

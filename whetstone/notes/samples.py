@@ -16,17 +16,18 @@ from whetstone.notes.note import Note, Place
 REASON = "it only illustrates a form"
 
 _LONGEST_LINE = 2000
-_CASE_STYLE = wording.words(
-    r"\b(?:pascal|camel|kebab|snake|upper|lower)[-_ ]?case\b(?:\W*+|[^()]*+\([^)]*+)$"
-)
+_STYLE = "(?:pascal|camel|kebab|snake|upper|lower)[-_ ]?case"
+_CASE_STYLE = wording.words(rf"\b{_STYLE}\b(?:\W*+|[^()]*+\([^)]*+)$")
+_STYLE_NAME = wording.words(rf"(?:screaming|upper|lower)?_?{_STYLE}")
 _NAMING = wording.words(r"\W*+(?:\w+ )?naming(?: conventions?| rules)?\W*+$|.*命名")
 _FOR_INSTANCE = r"(?:\b(?:e\.g|for example|for instance)\b|例如|比如)"
 _INSTANCE = wording.words(
     rf"[(（]{_FOR_INSTANCE}[^)）]*+$|{_FOR_INSTANCE}(?>(?:\W|\band\b|\bor\b)*)$"
 )
 _BRANCH_PREFIX = re.compile(r"(?<![\w/])(?:fix|chore|feat|hotfix|bugfix)/(?![\w<{])")
+_ON_BRANCHES = wording.words(r"\bbranch (?:nam|prefix)")
 _SCENARIO = wording.words(
-    r"\W*+(?:worked example|example \d"
+    r"\W*+(?:worked example|example(?: \d|\W*+$)"
     r"|(?:example|sample) (?:finding|output|response|report|comment|message|prompt|session)\W*+$)"
 )
 _WRITING = re.compile(
@@ -42,7 +43,8 @@ def is_illustration(place: Place) -> bool:
         return _is_writing(place) or _is_in_message(place)
     return bool(
         _CASE_STYLE.search(wording.sentence(place)[0])
-        or (line.block == "table" and line.heading and _NAMING.match(line.heading.prose[:99]))
+        or _STYLE_NAME.fullmatch(place.token)
+        or (line.heading and _NAMING.match(line.heading.prose[:99]))
         or _is_quoted_speech(place)
         or any(_SCENARIO.match(above.prose[:99]) for above in _introductions(line))
     )
@@ -55,9 +57,9 @@ def is_given_as_instance(place: Place) -> bool:
 
 def is_among_branch_prefixes(place: Place) -> bool:
     """As `docs/` is in "`fix/`, `docs/` or `chore/`"."""
-    return place.token.find("/") == len(place.token) - 1 and bool(
-        _BRANCH_PREFIX.search(place.statement)
-    )
+    lead = place.line.lead.prose[:_LONGEST_LINE] if place.line.lead else ""
+    is_prefix = place.token.find("/") == len(place.token) - 1
+    return is_prefix and bool(_BRANCH_PREFIX.search(place.statement) or _ON_BRANCHES.search(lead))
 
 
 def _introductions(line: Line) -> Iterator[Line]:

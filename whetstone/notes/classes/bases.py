@@ -104,8 +104,11 @@ def _is_convincing(
     """Whether what it matched at its source is what the note was speaking of."""
     is_full = bool(anchors) and not claim.is_bare and not claim.path.startswith("*")
     # In a note for other projects, short paths and dot-folders are those of its users.
+    # So are all, if most of them fail.
     is_ours = is_full and not claim.path.startswith(".") and not all(map(_SAMPLES.search, found))
-    is_theirs = locations.is_shipped(claim.note) and not is_ours
+    is_theirs = locations.is_shipped(claim.note) and not (
+        is_ours and claim.neighbours.is_about(survey.now)
+    )
     if is_theirs and not any(map(claim.is_beside_its_note, found.values())):
         return False
     if claim.written.startswith("/") and not has_extension(claim.path):

@@ -110,8 +110,14 @@ class AnchorClaim(Claim):
     file: str
 
     def probe(self, tree: Tree) -> Proof | None:
-        heading = tree.parsed(self.file, _anchors).get(_slug(unquote(self.token)))
-        return None if heading is None else Proof(self.file, heading)
+        anchors = tree.parsed(self.file, _anchors)
+        return next((Proof(self.file, anchors[s]) for s in self._slugs if s in anchors), None)
+
+    @property
+    def _slugs(self) -> list[str]:
+        """A number at the end may be the heading's own, or count its repeats."""
+        anchor = unquote(self.token)
+        return [_slug(anchor), _slug(re.sub(r"-\d$", "", anchor))]
 
     def replacement(self, survey: Survey, proof: Proof, broke: int) -> Replacement | None:
         nodes = (survey.history.parents[broke][0], broke)
@@ -133,14 +139,14 @@ class AnchorClaim(Claim):
             return None
         # Nested fences are easily misread, so a heading counts here even inside one.
         titles = _HEADING_LINE.findall(survey.now.text(self.file))
-        if _slug(unquote(self.token)) in map(_slug, titles):
+        if set(self._slugs) & set(map(_slug, titles)):
             return None
         return Mistake(f"{self.file} has no such heading", Proof(self.file, "#"))
 
 
 def _slug(text: str) -> str:
-    """Renderers differ over punctuation and repeated headings, so both are left out."""
-    return re.sub(r"[\W_]", "", re.sub(r"-\d$|^#?user-content-", "", text.lower()))
+    """Renderers differ over punctuation, so it is left out."""
+    return re.sub(r"[\W_]", "", re.sub(r"^#?user-content-", "", text.lower()))
 
 
 def _anchors(text: str) -> dict[str, str]:

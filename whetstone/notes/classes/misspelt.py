@@ -19,7 +19,9 @@ if TYPE_CHECKING:
     from whetstone.notes.classes.paths import PathClaim
 
 _SIBLING_LIMIT = 500
+_ENDING = re.compile(r"_(?:test|spec)\.\w+$")
 _COMMAND = re.compile(r"[\s$>!]*+(?:[\w.]|/\w++/)")
+_ANY_SCRIPT = re.compile(r"(?:script|file|module|example|name)\.")
 _READS_FILE = re.compile(r"\b(?:python3?|node|bash|sh|ruby|tsx|install -r) $")
 
 
@@ -28,7 +30,10 @@ def evidence(claim: PathClaim, survey: Survey, then: Tree) -> Mistake | None:
     was_ours = claim.path.count("/") > 1 and survey.ever.has(claim.path)
     if wording.is_example(claim) or not (was_ours or claim.neighbours.is_about(survey.now)):
         return None
-    if claim.written.startswith(("/", "../")) or claim.line.block == "heading":
+    # `_test.go` is how some names end, and `vendor/` is filled on demand.
+    if claim.written.startswith(("/", "../", "vendor/")) or _ENDING.match(claim.path):
+        return None
+    if claim.line.block == "heading":
         return None
     folder = posixpath.dirname(claim.path)
     if has_extension(folder) and not survey.now.is_folder(folder):
@@ -204,7 +209,7 @@ def _missing_operand(claim: PathClaim, survey: Survey) -> Mistake | None:
     folder, name = posixpath.split(claim.path)
     # A script with no folder is mostly the reader's own, as in `python script.py`.
     is_ours = now.is_folder(folder) if folder else is_read[0].endswith("-r ")
-    if not is_ours or now.named(name) or now.is_out_of_sight(claim.path):
+    if not is_ours or _ANY_SCRIPT.match(name) or now.named(name) or now.is_out_of_sight(claim.path):
         return None
     if wording.is_unsure(claim) or any(_near(claim.path, now)) or survey.ever.by_name.get(name):
         return None

@@ -17,7 +17,7 @@ from whetstone.notes.trees import Tree
 
 _DOTTED = r"([a-z_]\w{0,60}+(?>(?:\.[A-Za-z_]\w{0,60}+){1,9}))"
 _IMPORT = re.compile(rf"(?:^\s*+|`)(?:from|import) {_DOTTED}|python3? -m {_DOTTED}", re.A)
-_BLANK = re.compile(r"\.(?:new_|[xyz]\b)")
+_BLANK = re.compile(r"\.(?:new_|(?:[xyz]|(?:sub)?module|package)\b)")
 _SPAN = re.compile(rf"{_DOTTED}(?:\(\))?", re.A)
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from itertools import islice
 
-from whetstone.notes import disowning, locations, shell, wording
+from whetstone.notes import disowning, locations, samples, shell, wording
 from whetstone.notes.claim import Claim, Mistake, Proof, Replacement
 from whetstone.notes.classes.manifests import ENTRY_POINT, NODE, RUNNERS, Runner, defined
 from whetstone.notes.classes.misspelt import is_slip
@@ -86,6 +86,8 @@ class TaskClaim(Claim):
             return "its manifest defines tasks in a way that cannot be read without running it"
         if self.may_be_program and any(self._depends_on_it(now, m) for m in self.nearest(now)):
             return "it may be a dependency's program"
+        if samples.is_given_as_instance(self):
+            return samples.REASON
         return disowning.REASON if disowning.is_disowned(self) else None
 
     def _depends_on_it(self, tree: Tree, manifest: str) -> bool:

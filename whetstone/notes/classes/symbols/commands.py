@@ -87,7 +87,7 @@ class Subcommand(Witnessed):
         groupless = [p for p, other in found if not other.group and self.words[-2] not in p]
         namesakes = groupless if self._is_own(best.group) else []
         meant = dataclasses.replace(self, style=best.style, namesakes=namesakes, witnesses=[path])
-        key = "lives on", self.words, then.node
+        key = "lives on", self.note, self.words, then.node
         is_gone = not meant.probe(survey.now)
         is_unsure = is_gone and self.index.once(key, lambda: meant._may_live_on(survey, then))
         return None if is_unsure else meant
@@ -167,6 +167,10 @@ class Subcommand(Witnessed):
     def _may_live_on(self, survey: Survey, then: Tree) -> bool:
         """Whether it may only have moved to a way of registering that is not understood here."""
         now, index, path = survey.now, self.index, self.witnesses[0]
+        history = survey.history
+        broke, _ = tracing.breaking(history, lambda n: bool(self.probe(survey.tree(n))), then.node)
+        if self._is_written_of_since(survey, broke) or self._has_a_file(now):
+            return True
         if not any(
             found.style == self.style
             for other in now.files(posixpath.dirname(path))
@@ -179,11 +183,22 @@ class Subcommand(Witnessed):
             return False
         if "-" in self.token or (self.style in LOOSE and self.parent is None):
             return True
-        history = survey.history
-        broke, _ = tracing.breaking(history, lambda n: bool(self.probe(survey.tree(n))), then.node)
         changed = list(filter(_command_line(index), history.changed[broke]))
         before = self._strays(survey.tree(history.parents[broke][0]), changed)
         return self._strays(survey.tree(broke), changed) > before
+
+    def _is_written_of_since(self, survey: Survey, broke: int) -> bool:
+        """Whether the note took it up again once it seemed gone, as when a library provides it."""
+        before = survey.tree(survey.history.parents[broke][0]).text(self.note.file)
+        phrase = " ".join(self.words[-2:])
+        return 0 < before.count(phrase) < sum(line.text.count(phrase) for line in self.note.lines)
+
+    def _has_a_file(self, now: Tree) -> bool:
+        """Some frameworks take the commands from the names of the files in a folder."""
+        folders = (self.parent.token,) if self.parent else ("cli", "cmd", "commands")
+        homes = (folder for name in folders for folder in now.named(name))
+        files = (p for home in homes for p in now.children(home) if source.is_product(p))
+        return any(posixpath.basename(path).startswith(f"{self.token}.") for path in files)
 
     def _strays(self, tree: Tree, paths: Sequence[str]) -> int:
         """How often these files quote the word, other than to register it."""

@@ -16,7 +16,7 @@ _STYLES = {
     ".group(": rf"\.group\(\s*+(?:name=)?{_WORD}",
     ".add_": rf"\.add_(?:typer|command)\(\s*+[\w.]++,\s*+(?:name=)?{_WORD}",
     "Typer(": rf"Typer\(\s*+name={_WORD}",
-    "def ": r"\.(?:command|group)\b(?!\(\s*+(?:name=)?[\"'])(?s:.{0,2000}?)def (?P<word>\w++)",
+    "def ": r"\.(?:command|group)\b(?!\(\s*+(?:name=)?[\"'])(?s:.{0,12000}?)def (?P<word>\w++)",
     "Use:": rf"Use: ++{_WORD}",
     "Command::new": rf"subcommand\(\s*+Command::new\({_WORD}",
     "command: ": rf"command: {_WORD}",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
@@ -125,7 +126,10 @@ class Version(Claim):
 def find(note: Note, now: Tree) -> Iterator[Version]:
     dependencies: set[str] | None = None
     for line in [n for n in note.lines if n.block != "fence" and _ANY_NUMBER.search(n.text)]:
-        for match in _MENTION.finditer(line.text):
+        matches = list(_MENTION.finditer(line.text))
+        # A line that gives one thing two versions is comparing them.
+        versions = Counter(name for name, _ in {(_key(m[1]), m[3].split(".")[0]) for m in matches})
+        for match in (m for m in matches if versions[_key(m[1])] == 1):
             if dependencies is None:
                 dependencies = _all_dependencies(now)
             if (name := _key(match[1])) in _LANGUAGES or name in dependencies:
