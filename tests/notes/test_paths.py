@@ -14,6 +14,18 @@ class Stale(Checking):
         self.assertEqual(found["replacement"], "src/auth/login.py")
         self.assertIn("src/auth.py", self.repo.git(*found["command"].split()[1:]))
 
+    def test_a_split_file_is_replaced_only_by_its_main_part_or_its_front_door(self):
+        a, b, c = (f"the_{word}_of_three = 1\n" for word in ("first", "other", "third"))
+        before = {f"{name}/pot.py": (a + b + c).replace("1", name) for name in "xyz"}
+        parts = {"x/pot/a.py": a + b, "x/pot/c.py": c}
+        parts |= {"y/pot/a.py": a, "y/pot/b.py": b, "y/pot/c.py": c}
+        parts |= {"z/pot/__init__.py": a, "z/pot/b.py": b, "z/pot/c.py": c}
+        after = {path: text.replace("1", path[0]) for path, text in parts.items()}
+        found = self.drift(
+            "`x/pot.py` `y/pot.py` `z/pot.py`\n", before, dict.fromkeys(before) | after
+        )
+        self.assertEqual([now for _, _, now in found], ["x/pot/a.py", None, "z/pot/__init__.py"])
+
     def test_a_path_anywhere(self):
         note = (
             "Read lib/a.py first, [b](lib/b.py), `lib/{c,k}.py`, `lib/d_*.py`, `lib/e.py:3-9`.\n"
