@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from whetstone.notes.markdown import Line
 from whetstone.notes.note import Place
@@ -85,7 +86,7 @@ def is_disowned(place: Place) -> bool:
         or _IF_THERE.search(before)
         or _THERE_IF.match(after)
         or _is_left_of_a_lone_arrow(place, before)
-        or (is_in_list_of_bans(line) and not SENTENCE_END.search(line.prose, 4, place.start))
+        or (is_in_list_of_bans(line) and place.start < _first_sentence_end(line))
         or is_under(line, _PAST_SECTION, _PAST_LEAD)
         or (line.block == "fence" and _is_bad_sample(place))
         or (line.block == "table" and _is_in_past_column(place))
@@ -96,6 +97,13 @@ def is_disowned(place: Place) -> bool:
 def is_in_list_of_bans(line: Line) -> bool:
     above = line.lead or line.heading
     return line.block == "item" and above is not None and bool(_BAN_TITLE.match(above.prose[:99]))
+
+
+@lru_cache(maxsize=64)
+def _first_sentence_end(item: Line) -> int:
+    after_its_number = len("10. ")
+    end = SENTENCE_END.search(item.prose, after_its_number)
+    return end.end() if end else len(item.prose)
 
 
 def _is_left_of_a_lone_arrow(place: Place, before: str) -> bool:
