@@ -62,21 +62,21 @@ def _file_moved_to(survey: Survey, path: str, node: int, added: list[str]) -> st
     for other in candidates:
         if after.version(other) == before.version(path) and (old or nearness(other)[0]):
             return other
-    best, best_share, found = None, 0.0, set()
+    best, best_share, best_size, found = None, 0.0, 0, set()
     for other in candidates[: _CANDIDATE_LIMIT if old else 0]:
         new = _lines(after.text(other))
-        found |= old & new
-        share = _size(old & new) / max(_size(old), _size(new))
+        found |= (kept := old & new)
+        share = _size(kept) / max(_size(old), _size(new))
         # A file that is split up leaves less than half of itself in the part that takes its name.
         is_namesake = nearness(other)[0] or f"/{stem}/" in f"/{other}"
         if share > best_share and share >= (0.2 if is_namesake else 0.5):
-            best, best_share = other, share
+            best, best_share, best_size = other, share, _size(kept)
         if best_share > 0.9:
             break
     if best is None or best.rpartition("/")[2].partition(".")[0] in (stem, *_FRONT_DOORS):
         return best
     # Of a file that was scattered, no other part stands for the whole.
-    return best if 2 * _size(old & _lines(after.text(best))) >= _size(found) else None
+    return best if 2 * best_size >= _size(found) else None
 
 
 def _size(lines: set[str]) -> int:

@@ -52,11 +52,11 @@ _TEMPLATE_LANGUAGES = ("markdown", "md", "diff", "patch", "mdx")
 
 
 def is_example(place: Place) -> bool:
-    line = place.line
+    line, before = place.line, sentence(place)[0]
     return bool(
-        EXAMPLE_BEFORE.search(sentence(place)[0])
+        EXAMPLE_BEFORE.search(before)
         or "e.g." in line.text[max(0, place.start - 40) : place.start]
-        or _CONVENTION.search(sentence(place)[0])
+        or _CONVENTION.search(before)
         or line.language in _TEMPLATE_LANGUAGES
         or (line.block == "fence" and _is_in_section(line, _EXAMPLE_TITLE))
         or (line.block == "fence" and not line.language and _SAMPLE_PROSE.match(line.text))

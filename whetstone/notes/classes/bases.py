@@ -61,7 +61,7 @@ def _may_start_elsewhere(
     # Only the top and the note's own folder are bases that a writer surely had in mind.
     is_sure = any(s in ("", claim.note.folder) or claim.is_in_context(s) for s in starts)
     is_placed = any(map(claim.is_in_context, starts)) and claim.line.lead is not None
-    is_placed |= claim.where == "code" and not claim.under and claim.note.skill is None
+    is_placed |= _is_own_command(claim) and not claim.under
     return (
         not is_sure
         or (not is_placed and any(start in found for start in today))
@@ -81,6 +81,11 @@ def _without_its_folders(claim: PathClaim, survey: Survey, then: Tree) -> PathCl
     return pinned(alone, survey, then) if is_gone and was_respelled else None
 
 
+def _is_own_command(claim: PathClaim) -> bool:
+    """Whether it stands in code to run here. A skill's may be run anywhere."""
+    return claim.where == "code" and claim.note.skill is None
+
+
 def _is_named(claim: PathClaim, folder: str) -> bool:
     """Whether the section names this folder by itself, as one that paths may start from."""
     name = re.escape(posixpath.basename(folder))
@@ -92,7 +97,7 @@ def _is_shorthand(claim: PathClaim, new_starts: list[str]) -> bool:
     lead = claim.line.lead.text if claim.line.lead else ""
     if any(start and f"`{start}/" in lead for start in new_starts):
         return True
-    if claim.where == "tree" or (claim.where == "code" and claim.note.skill is None):
+    if claim.where == "tree" or _is_own_command(claim):
         return False
     is_in_each = len(new_starts) > 1 and not claim.is_name
     return is_in_each or any(map(claim.neighbours.names, new_starts))

@@ -10,7 +10,7 @@ from functools import cache
 from itertools import pairwise
 
 from whetstone.notes import shell
-from whetstone.notes.classes.symbols import source
+from whetstone.notes.classes import source
 from whetstone.notes.note import Note
 from whetstone.notes.survey import Survey
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 from whetstone.notes import disowning, locations, renames, wording
 from whetstone.notes.claim import Claim, Mistake, Proof, Replacement
+from whetstone.notes.classes import source
 from whetstone.notes.classes.mentions import PLACEHOLDER, has_extension
 from whetstone.notes.classes.misspelt import is_slip
-from whetstone.notes.classes.symbols import source
 from whetstone.notes.survey import Survey
 from whetstone.notes.trees import Tree
 

@@ -80,11 +80,12 @@ class TaskClaim(Claim):
         now = survey.now
         if self.note.origin == "user" or self.folder.startswith(("/", "~", "$", "<")):
             return "it may be meant for another project"
-        if not self.nearest(now) and any(map(now.is_out_of_sight, self._in(self.note.folders))):
+        manifests = self.nearest(now)
+        if not manifests and any(map(now.is_out_of_sight, self._in(self.note.folders))):
             return "git does not track its manifest"
-        if any(defined(now, path, self.runner).is_open for path in self.nearest(now)):
+        if any(defined(now, path, self.runner).is_open for path in manifests):
             return "its manifest defines tasks in a way that cannot be read without running it"
-        if self.may_be_program and any(self._depends_on_it(now, m) for m in self.nearest(now)):
+        if self.may_be_program and any(self._depends_on_it(now, m) for m in manifests):
             return "it may be a dependency's program"
         if samples.is_given_as_instance(self):
             return samples.REASON
@@ -106,6 +107,8 @@ class TaskClaim(Claim):
 
     def _points_to(self, manifest: str) -> bool:
         """Whether the note may have sent its reader to this manifest's folder."""
+        if self.note.folder:
+            return True
         lines = self.note.document.lines
         start = max(self.line.first - 12, self.line.heading.number if self.line.heading else 0)
         nearby = lines[max(start, self.line.number - 60) : self.line.number]
@@ -114,7 +117,7 @@ class TaskClaim(Claim):
         titles = " ".join(title.text[:500].replace(" ", "") for title in self.line.headings())
         folder = posixpath.dirname(manifest)
         word = re.split(r"[-_/]", folder.lower())[-1]
-        if self.note.folder or word in f"{text} {titles}".lower():
+        if word in f"{text} {titles}".lower():
             return True
         return _first_visits(self.note).get(folder, math.inf) < self.line.number
 

@@ -12,7 +12,8 @@ from typing import Self
 
 from whetstone.notes import tracing, wording
 from whetstone.notes.claim import Claim, Mistake, Proof, Replacement
-from whetstone.notes.classes.symbols import registrations, renames, source, spelling
+from whetstone.notes.classes import source
+from whetstone.notes.classes.symbols import registrations, renames, spelling
 from whetstone.notes.classes.symbols.index import Index
 from whetstone.notes.classes.symbols.registrations import LOOSE, Registration
 from whetstone.notes.classes.symbols.witnessed import Witnessed
@@ -167,9 +168,11 @@ class Subcommand(Witnessed):
     def _may_live_on(self, survey: Survey, then: Tree) -> bool:
         """Whether it may only have moved to a way of registering that is not understood here."""
         now, index, path = survey.now, self.index, self.witnesses[0]
+        if self._has_a_file(now):
+            return True
         history = survey.history
         broke, _ = tracing.breaking(history, lambda n: bool(self.probe(survey.tree(n))), then.node)
-        if self._is_written_of_since(survey, broke) or self._has_a_file(now):
+        if self._is_written_of_since(survey, broke):
             return True
         if not any(
             found.style == self.style

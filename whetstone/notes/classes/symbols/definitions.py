@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Literal
 
-from whetstone.notes.classes.symbols import source
+from whetstone.notes.classes import source
 
 # "routine" is a function, method or type. "literal" is a name that exists as a string.
 Sort = Literal["routine", "constant", "field", "variable", "literal", "flag", "key"]

@@ -9,7 +9,8 @@ from typing import Self
 
 from whetstone.notes import wording
 from whetstone.notes.claim import Claim, Mistake, Proof
-from whetstone.notes.classes.symbols import definitions, mentions, source, spelling
+from whetstone.notes.classes import source
+from whetstone.notes.classes.symbols import definitions, mentions, spelling
 from whetstone.notes.classes.symbols.index import Index
 from whetstone.notes.classes.symbols.witnessed import Witnessed
 from whetstone.notes.markdown import Line

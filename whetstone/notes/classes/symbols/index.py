@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
-from whetstone.notes.classes.symbols import scanning, source
+from whetstone.notes.classes import source
+from whetstone.notes.classes.symbols import scanning
 from whetstone.notes.classes.symbols.past import Past, Search
 from whetstone.notes.classes.symbols.scanning import Concordance, Entry
 from whetstone.notes.history import NOW

@@ -11,7 +11,8 @@ from typing import Self
 
 from whetstone.notes import locations, wording
 from whetstone.notes.claim import Claim, Mistake, Proof, Replacement
-from whetstone.notes.classes.symbols import definitions, renames, source, spelling
+from whetstone.notes.classes import source
+from whetstone.notes.classes.symbols import definitions, renames, spelling
 from whetstone.notes.classes.symbols.definitions import Sort
 from whetstone.notes.classes.symbols.index import Index
 from whetstone.notes.classes.symbols.witnessed import Witnessed

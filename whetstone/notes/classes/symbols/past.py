@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import chain
 
-from whetstone.notes.classes.symbols import scanning, source
+from whetstone.notes.classes import source
+from whetstone.notes.classes.symbols import scanning
 from whetstone.notes.classes.symbols.scanning import MANY, Entry, Names
 from whetstone.notes.history import NOW
 from whetstone.notes.survey import Survey

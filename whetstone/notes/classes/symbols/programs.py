@@ -9,7 +9,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from whetstone.notes import shell
-from whetstone.notes.classes.symbols import mentions, source
+from whetstone.notes.classes import source
+from whetstone.notes.classes.symbols import mentions
 from whetstone.notes.markdown import Line, Span
 from whetstone.notes.note import Note
 from whetstone.notes.objects import Hidden

@@ -7,7 +7,7 @@ from collections import Counter
 
 from whetstone.notes import renames
 from whetstone.notes.claim import Proof
-from whetstone.notes.classes.symbols import source
+from whetstone.notes.classes import source
 from whetstone.notes.classes.symbols.index import Index
 from whetstone.notes.survey import Survey
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from whetstone.notes import shell, wording
 from whetstone.notes.claim import Claim, Mistake, Proof
-from whetstone.notes.classes.symbols import source
+from whetstone.notes.classes import source
 from whetstone.notes.classes.symbols.index import Index
 from whetstone.notes.classes.symbols.witnessed import Witnessed
 from whetstone.notes.note import Note

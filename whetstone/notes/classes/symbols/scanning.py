@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 
 from whetstone import files
 from whetstone.notes import aside
-from whetstone.notes.classes.symbols import source
+from whetstone.notes.classes import source
 from whetstone.notes.survey import Survey
 
 T = TypeVar("T")

@@ -8,8 +8,7 @@ from typing import ClassVar, Self
 
 from whetstone.notes import disowning
 from whetstone.notes.claim import Claim, Proof
-from whetstone.notes.classes import installers
-from whetstone.notes.classes.symbols import source
+from whetstone.notes.classes import installers, source
 from whetstone.notes.classes.symbols.index import Index
 from whetstone.notes.classes.symbols.past import Search
 from whetstone.notes.history import NOW

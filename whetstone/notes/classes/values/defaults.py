@@ -10,7 +10,8 @@ from typing import ClassVar
 
 from whetstone.notes import wording
 from whetstone.notes.claim import Claim, Mistake, Proof, Replacement
-from whetstone.notes.classes.symbols import source, spelling
+from whetstone.notes.classes import source
+from whetstone.notes.classes.symbols import spelling
 from whetstone.notes.classes.symbols.witnessed import Witnessed
 from whetstone.notes.classes.values import literals
 from whetstone.notes.survey import Survey

@@ -11,7 +11,7 @@ from typing import ClassVar, NamedTuple
 
 from whetstone.notes import disowning, wording
 from whetstone.notes.claim import Claim, Mistake, Proof, Replacement
-from whetstone.notes.classes.symbols import source
+from whetstone.notes.classes import source
 from whetstone.notes.note import Note
 from whetstone.notes.survey import Survey
 from whetstone.notes.trees import Tree
